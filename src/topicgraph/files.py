@@ -1,0 +1,33 @@
+"""The cache folder, and writes that a reader never sees half done."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def cache_dir() -> Path:
+    """``$TOPICGRAPH_CACHE``, or ``topicgraph`` in the user's cache folder."""
+    if chosen := os.environ.get("TOPICGRAPH_CACHE"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "topicgraph"
+
+
+def is_offline() -> bool:
+    """Whether ``$TOPICGRAPH_OFFLINE`` forbids downloading corpora and word-vector files."""
+    return os.environ.get("TOPICGRAPH_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that replaces ``path`` once the block has ended without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex[:12]}.partial{path.suffix}")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
