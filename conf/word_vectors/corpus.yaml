@@ -1,0 +1,2 @@
+# Word2Vec, trained on the corpus itself. Needs no download.
+name: corpus

@@ -1,0 +1,2 @@
+# GloVe 6B in 300 dimensions, as in the DWGTM paper, through gensim's downloader.
+name: glove

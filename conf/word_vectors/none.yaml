@@ -1,0 +1,2 @@
+# No word vectors, and so no semantic graph.
+name: none

@@ -1,0 +1,32 @@
+"""Datasets by name, for Python. The command line reaches the same functions through conf/."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from topicgraph.datasets import corpora
+from topicgraph.datasets.records import Records
+from topicgraph.errors import TopicGraphError
+
+DATASETS: dict[str, Callable[..., Records]] = {
+    "lee": corpora.lee,
+    "trec": corpora.trec,
+    "googlenews": corpora.googlenews,
+    "stackoverflow": corpora.stackoverflow,
+    "searchsnippets": corpora.searchsnippets,
+    "20ng": corpora.newsgroups,
+    "20ng_prodlda": corpora.newsgroups_prodlda,
+}
+
+
+def load_dataset(name: str, **options: Any) -> Records:
+    """Read the dataset that ``dataset=name`` reads. ``options`` are its ``dataset.*`` keys."""
+    if name not in DATASETS:
+        raise TopicGraphError(f"There is no dataset '{name}'. Choose from {', '.join(DATASETS)}.")
+    allowed = inspect.signature(DATASETS[name]).parameters
+    if unknown := [option for option in options if option not in allowed]:
+        raise TopicGraphError(
+            f"The dataset {name} has no option '{unknown[0]}'. "
+            f"It takes {', '.join(allowed) or 'none'}."
+        )
+    return DATASETS[name](**options)

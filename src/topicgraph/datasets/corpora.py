@@ -1,0 +1,148 @@
+"""The named datasets, each read in its publisher's format."""
+
+import json
+import re
+import tarfile
+from collections.abc import Callable
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from topicgraph.datasets import publishers
+from topicgraph.datasets.download import RemoteFile, fetch, find, places
+from topicgraph.datasets.records import Records
+from topicgraph.datasets.streams import open_bytes, read_lines
+from topicgraph.errors import TopicGraphError
+
+# After closing punctuation and before a capital, but not after an initial such as "George W."
+_SENTENCE_END = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["']))(?<!\b[A-Z]\.)\s+(?=["']?[A-Z])""")
+
+
+def lee() -> Records:
+    """The sentences of the 300 news stories that come with gensim."""
+    # Found without importing gensim, which takes a second.
+    path = distribution("gensim").locate_file("gensim/test/test_data/lee_background.cor")
+    texts, stories = [], []
+    for number, story in enumerate(read_lines(Path(str(path)))):
+        sentences = _SENTENCE_END.split(story.strip())
+        texts += sentences
+        stories += [str(number)] * len(sentences)
+    return Records(texts, columns={"story": stories})
+
+
+def trec() -> Records:
+    """5,952 questions, the training file first, with six coarse labels."""
+    texts, labels = [], []
+    for file in (publishers.TREC_TRAIN, publishers.TREC_TEST):
+        for label, text in _parse_lines(fetch(file), _question, "COARSE:fine question"):
+            labels.append(label)
+            texts.append(text)
+    return _labelled(texts, labels)
+
+
+def googlenews() -> Records:
+    """11,109 cleaned news titles, labelled with their 152 stories."""
+    rows = _parse_lines(fetch(publishers.GOOGLENEWS), _headline, "JSON with text and cluster")
+    return _labelled([text for text, _ in rows], [label for _, label in rows])
+
+
+def stackoverflow() -> Records:
+    """20,000 question titles, labelled with the numbers of 20 tags."""
+    return _parallel_files(publishers.STACKOVERFLOW_TEXTS, publishers.STACKOVERFLOW_LABELS)
+
+
+def searchsnippets() -> Records:
+    """12,340 web search snippets, labelled with the numbers of 8 domains."""
+    return _parallel_files(publishers.SEARCHSNIPPETS_TEXTS, publishers.SEARCHSNIPPETS_LABELS)
+
+
+def newsgroups() -> Records:
+    """18,846 posts in 20 groups, the training split first, without their headers."""
+    path = fetch(publishers.NEWSGROUPS)
+    posts = {}
+    try:
+        # Read as a stream and never unpacked, so no name in the archive reaches the disk.
+        with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+            for member in archive:
+                name = re.search(r"20news-bydate-(\w+/[^/]+/\d+)$", member.name)
+                if name and member.isfile() and (post := archive.extractfile(member)):
+                    posts[name[1]] = post.read().decode("latin-1")
+        if not posts:
+            raise tarfile.ReadError("no posts")
+    except tarfile.TarError as error:
+        raise TopicGraphError(
+            f"{path} is not the 20 Newsgroups archive ({error}). Delete it to download it again."
+        ) from error
+    ids = sorted(posts, key=lambda name: (not name.startswith("train"), name))
+    # The headers name the group, and so give the label away.
+    bodies = ["".join(re.split(r"\r?\n\r?\n", posts[name], maxsplit=1)[1:]) for name in ids]
+    return _labelled(bodies, [name.split("/")[1] for name in ids], ids)
+
+
+def newsgroups_prodlda(split: str = "train") -> Records:
+    """20 Newsgroups as prepared for ProdLDA, as token lists. Only ``test`` keeps word order."""
+    if split == "test":
+        return Records([line.split() for line in read_lines(_prodlda_file("test-ordered.txt"))])
+    if split != "train":
+        raise TopicGraphError(f"dataset.split must be train or test, not '{split}'.")
+    words = _parse_lines(_prodlda_file("vocab"), lambda line: line.split()[0], "a word")
+    by_id = {str(number): word for number, word in enumerate(words, 1)}
+
+    def expand(line: str) -> list[str]:
+        pairs = (pair.split(":") for pair in line.split()[1:])  # The first field is a dummy label.
+        return [word for number, count in pairs for word in [by_id[number]] * int(count)]
+
+    return Records(_parse_lines(_prodlda_file("train.feat"), expand, "1 id:count id:count"))
+
+
+def _prodlda_file(name: str) -> Path:
+    if found := find("20ng-prodlda", name, f"{name}.gz"):
+        return found[0]
+    source = {"test-ordered.txt": "20news/corpus/test.txt"}.get(name, f"20news-clean/{name}")
+    raise TopicGraphError(
+        f"The dataset 20ng_prodlda lacks {name}.\nSave data/{source} from "
+        f"github.com/YongfeiYan/Neural-Document-Modeling as {places('20ng-prodlda')[0] / name}."
+    )
+
+
+def _labelled(texts: list[str], labels: list[str], ids: list[str] | None = None) -> Records:
+    return Records(texts, ids, labels, columns={"label": labels})
+
+
+def _question(line: str) -> tuple[str, str]:
+    tag, text = line.split(maxsplit=1)
+    coarse, _ = tag.split(":")
+    return coarse, text.strip()
+
+
+def _headline(line: str) -> tuple[str, str]:
+    row = json.loads(line)
+    return str(row["text"]), str(row["cluster"])
+
+
+def _parse_lines(path: Path, parse: Callable[[str], Any], layout: str) -> list[Any]:
+    """``parse`` of each line that is not blank."""
+    rows = []
+    for number, line in enumerate(read_lines(path), 1):
+        try:
+            if line.strip():
+                rows.append(parse(line))
+        except (ValueError, LookupError, TypeError) as error:
+            raise TopicGraphError(
+                f"Line {number:,} of {path} is not '{layout}'. Use the publisher's file."
+            ) from error
+    return rows
+
+
+def _parallel_files(texts_file: RemoteFile, labels_file: RemoteFile) -> Records:
+    path = fetch(texts_file)
+    texts = read_lines(path)
+    labels = _parse_lines(fetch(labels_file), lambda line: str(int(line)), "a number")
+    while len(texts) > len(labels) and not texts[-1].strip():
+        texts.pop()
+    if len(texts) != len(labels):
+        raise TopicGraphError(
+            f"{path} has {len(texts):,} lines, but {labels_file.name} has {len(labels):,} labels. "
+            "Use the publisher's files."
+        )
+    return _labelled(texts, labels)

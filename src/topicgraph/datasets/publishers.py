@@ -1,0 +1,59 @@
+"""Each corpus file's address at its publisher, and its SHA-256."""
+
+from topicgraph.datasets.download import RemoteFile
+
+_GITHUB = "https://raw.githubusercontent.com"
+_TREC = "https://cogcomp.seas.upenn.edu/Data/QA/QC"
+_GSDMM = f"{_GITHUB}/jackyin12/GSDMM/1b344d9de28faee43ec0df0c3cf7ea57737fe14e/data"
+_STACKOVERFLOW = f"{_GITHUB}/jacoxu/StackOverflow/7c207f51e649fff9e4736610b9d44431bb7ccf00/rawText"
+_STC2 = f"{_GITHUB}/jacoxu/STC2/34a28c5a8cf2d6e1db300d32f271f6522db3bde5/dataset"
+
+TREC_TRAIN = RemoteFile(
+    "trec",
+    "train_5500.label",
+    f"{_TREC}/train_5500.label",
+    "9e4c8bdcaffb96ed61041bd64b564183d52793a8e91d84fc3a8646885f466ec3",
+)
+TREC_TEST = RemoteFile(
+    "trec",
+    "TREC_10.label",
+    f"{_TREC}/TREC_10.label",
+    "033f22c028c2bbba9ca682f68ffe204dc1aa6e1cf35dd6207f2d4ca67f0d0e8e",
+)
+GOOGLENEWS = RemoteFile(
+    "googlenews",
+    "T",
+    f"{_GSDMM}/T",
+    "28388aef0bf780e90bbc5bcc022beb1d73836a9216bcd4598145ebc7ca1f618c",
+)
+STACKOVERFLOW_TEXTS = RemoteFile(
+    "stackoverflow",
+    "title_StackOverflow.txt",
+    f"{_STACKOVERFLOW}/title_StackOverflow.txt",
+    "56fdb3932c6a2e35c1943b8a3d3c1cf51901fc1139e51b1587091898ffb22e86",
+)
+STACKOVERFLOW_LABELS = RemoteFile(
+    "stackoverflow",
+    "label_StackOverflow.txt",
+    f"{_STACKOVERFLOW}/label_StackOverflow.txt",
+    "ac6b52afbf696611680f8ea944be682bcdf1979b62fde2b5fa2a9dcc6ab8d7d3",
+)
+SEARCHSNIPPETS_TEXTS = RemoteFile(
+    "searchsnippets",
+    "SearchSnippets.txt",
+    f"{_STC2}/SearchSnippets.txt",
+    "611608df8e343df204acf5826e70fd3e590482d352b2c81bf2a6d37621677603",
+)
+SEARCHSNIPPETS_LABELS = RemoteFile(
+    "searchsnippets",
+    "SearchSnippets_gnd.txt",
+    f"{_STC2}/SearchSnippets_gnd.txt",
+    "03c0c750b699c29fb2c13cfbf62fa5e96a05694da9d5a9bd7fc4367cdd9735c6",
+)
+# scikit-learn's mirror, with the checksum that scikit-learn records.
+NEWSGROUPS = RemoteFile(
+    "20ng",
+    "20news-bydate.tar.gz",
+    "https://ndownloader.figshare.com/files/5975967",
+    "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610",
+)
