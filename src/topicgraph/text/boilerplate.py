@@ -1,0 +1,137 @@
+"""Signatures and disclaimers: runs of words that recur inside many different documents.
+
+Runs are compared by a 64-bit hash, so a saved model can remove them without holding their text.
+"""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.scanner import keep_tokens
+
+# A run's length in words, and the share of the distinct documents that must hold it. Either end
+# of a document counts as a word, so that "Sent from my iPhone" is a short run.
+SHORT_RUN, LONG_RUN = 5, 12
+MIN_SHARE = {SHORT_RUN: 0.2, LONG_RUN: 0.1}
+MIN_DOCUMENTS = 10
+_BLOCK = 20_000
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def hash_words(words: Sequence[str]) -> np.ndarray:
+    """A hash for each word that is the same in every process. All numbers hash alike."""
+    spellings = (b"0" if word[0].isdigit() else word.encode(errors="replace") for word in words)
+    return np.fromiter(map(zlib.crc32, spellings), np.uint64, len(words))
+
+
+def find_boilerplate(
+    sample: Corpus, word_hashes: np.ndarray, is_content: np.ndarray
+) -> tuple[np.ndarray, int]:
+    """The sorted hashes of the boilerplate runs in ``sample``, and how many passages they form.
+
+    ``is_content`` says for each word that it is no stop word.
+    """
+    sample = _distinct(sample, word_hashes, is_content)
+    found = []
+    for width, share in MIN_SHARE.items():
+        hashes, rows, _ = _runs(sample, word_hashes, width)
+        distinct, run = np.unique(hashes, return_inverse=True)
+        holders = sparse.csr_array(
+            (np.ones(len(run), bool), (run, rows)), (len(distinct), len(sample))
+        )
+        common = np.flatnonzero(np.diff(holders.indptr) >= max(MIN_DOCUMENTS, share * len(sample)))
+        if width == SHORT_RUN and len(common):
+            rest = ~_covered(sample, word_hashes, distinct[common]) & is_content[sample.token_ids]
+            common = common[_cuts_across_themes(holders[common], keep_tokens(sample, rest))]
+        found.append(distinct[common])
+    runs = np.unique(np.concatenate(found))
+    if not len(runs):
+        return runs, 0
+    removed = boilerplate_tokens(sample, word_hashes, runs, is_content[sample.token_ids])
+    passages = _count_passages(sample, word_hashes, removed)
+    return (runs if passages else runs[:0]), passages
+
+
+def boilerplate_tokens(
+    corpus: Corpus, word_hashes: np.ndarray, runs: np.ndarray, is_content: np.ndarray
+) -> np.ndarray:
+    """Which tokens to remove. A document that has no other content keeps all of its own.
+
+    ``is_content`` says for each token that it is no stop word.
+    """
+    covered = np.zeros(len(corpus.token_ids), bool)
+    for start in range(0, len(corpus), _BLOCK):
+        rows = np.arange(start, min(start + _BLOCK, len(corpus)))
+        tokens = slice(corpus.offsets[start], corpus.offsets[rows[-1] + 1])
+        covered[tokens] = _covered(corpus.select(rows), word_hashes, runs)
+    is_word = word_hashes != zlib.crc32(b"0")
+    has_more = keep_tokens(corpus, is_content & ~covered & is_word[corpus.token_ids]).lengths > 0
+    return covered & np.repeat(has_more, corpus.lengths)
+
+
+def _runs(
+    corpus: Corpus, word_hashes: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Every run's hash, its document, and the token that it starts at (-1: the document's edge)."""
+    rows = np.repeat(np.arange(len(corpus)), corpus.lengths + 2)
+    edges = np.repeat(corpus.offsets, 2)[1:-1]
+    padded = np.insert(word_hashes[corpus.token_ids], edges, 1)
+    count = max(len(padded) - width + 1, 0)
+    hashes = np.full(count, width, np.uint64)
+    for step in range(width):
+        hashes *= _MULTIPLIER
+        hashes += padded[step : step + count]
+    starts = np.flatnonzero(rows[:count] == rows[width - 1 :])
+    return (
+        hashes[starts],
+        rows[starts],
+        starts - 2 * rows[starts] - 1 - corpus.offsets[rows[starts]],
+    )
+
+
+def _covered(corpus: Corpus, word_hashes: np.ndarray, runs: np.ndarray) -> np.ndarray:
+    covered = np.zeros(len(corpus.token_ids), bool)
+    for width in MIN_SHARE:
+        hashes, rows, starts = _runs(corpus, word_hashes, width)
+        matches = runs.take(np.searchsorted(runs, hashes), mode="clip") == hashes
+        rows, starts = rows[matches], starts[matches]
+        for step in range(width):
+            covered[corpus.offsets[rows] + np.clip(starts + step, 0, corpus.lengths[rows] - 1)] = (
+                True
+            )
+    return covered
+
+
+def _distinct(corpus: Corpus, word_hashes: np.ndarray, is_content: np.ndarray) -> Corpus:
+    """One of each document, so that a text that is merely repeated is not boilerplate."""
+    content = keep_tokens(corpus, is_content[corpus.token_ids])
+    rows = {word_hashes[content[row]].tobytes(): row for row in np.flatnonzero(content.lengths)}
+    return corpus.select(np.array(list(rows.values()), np.int64))
+
+
+def _cuts_across_themes(holders: sparse.csr_array, rest: Corpus) -> np.ndarray:
+    """Whether the documents that hold a run otherwise use the same words as those that do not.
+
+    That tells "Sent from my iPhone" from "my card was declined at", which belongs to one theme.
+    """
+    frequency = rest.presence.sum(axis=0)
+    inside = (holders.astype(np.float32) @ rest.presence).tocoo()
+    total = frequency[inside.col]
+    recurring = np.bincount(inside.row, inside.data * (total > 1), holders.shape[0])
+    shared = np.bincount(inside.row, inside.data * (total > inside.data), holders.shape[0])
+    is_everywhere = np.diff(holders.indptr) > 0.85 * len(rest)
+    return is_everywhere | (shared > 0.7 * recurring)
+
+
+def _count_passages(corpus: Corpus, word_hashes: np.ndarray, removed: np.ndarray) -> int:
+    """The different removed texts, not counting those that hold a shorter one."""
+    cut = keep_tokens(corpus, removed)
+    texts = {word_hashes[cut[row]].tobytes() for row in np.flatnonzero(cut.lengths)}
+    shortest: list[bytes] = []
+    for text in sorted(texts, key=lambda text: (len(text), text)):
+        if not any(known in text for known in shortest):
+            shortest.append(text)
+    return len(shortest)

@@ -1,0 +1,93 @@
+"""One pass over documents that leaves integers behind, never the words of the whole corpus."""
+
+import struct
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.documents import as_document, as_documents, cell_text
+from topicgraph.text.markup import strip_markup
+
+MAX_REMEMBERED_PIECES = 500_000
+_LONGEST_REMEMBERED_PIECE = 40
+_pack_id = struct.Struct("=i").pack
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Documents before any word is filtered out.
+
+    Attributes:
+        corpus: Every token, as an index into ``words``.
+        words: The distinct words, in order of appearance.
+        is_text: For each document, whether it came as a string and not as tokens.
+        is_blank: For each document, whether it held nothing but whitespace.
+    """
+
+    corpus: Corpus
+    words: list[str]
+    is_text: np.ndarray
+    is_blank: np.ndarray
+
+
+class _WordIds(dict[Any, bytes]):
+    """A word's id, packed, so that one ``bytes.join`` turns a document into an array."""
+
+    def __missing__(self, token: object) -> bytes:
+        word = token if type(token) is str else cell_text(token)
+        if word is None:
+            raise TypeError(token)
+        return self.setdefault(word, _pack_id(len(self))) if word else b""
+
+
+class _PieceIds(dict[str, bytes]):
+    """The packed ids of a piece's words. Most pieces recur, and skip the tokenizer's rules."""
+
+    def __init__(self, split: Callable[[str], list[str]], word_ids: _WordIds) -> None:
+        self.split = split
+        self.word_id = word_ids.__getitem__
+
+    def __missing__(self, piece: str) -> bytes:
+        ids = b"".join(map(self.word_id, self.split(piece)))
+        if len(self) >= MAX_REMEMBERED_PIECES:
+            self.clear()
+        if len(piece) <= _LONGEST_REMEMBERED_PIECE:
+            self[piece] = ids
+        return ids
+
+
+def scan(docs: Iterable[object], split: Callable[[str], list[str]]) -> Scan:
+    """Read ``docs`` once. ``split`` gives the words of a whitespace-free piece of a string."""
+    word_ids = _WordIds()
+    of_word, of_piece = word_ids.__getitem__, _PieceIds(split, word_ids).__getitem__
+    packed, is_text, is_blank, ends = bytearray(), bytearray(), bytearray(), [0]
+    for row, doc in enumerate(as_documents(docs)):
+        content = as_document(doc, row)
+        if isinstance(content, str):
+            packed += b"".join(map(of_piece, strip_markup(content).split()))
+            is_text.append(True)
+            is_blank.append(not content or content.isspace())
+        else:
+            try:
+                packed += b"".join(map(of_word, content))
+            except TypeError:
+                raise TopicGraphError(
+                    f"The token list in row {row} (counting from 0) holds something that is not "
+                    "a word. Each document must be a string or a flat list of strings."
+                ) from None
+            is_text.append(False)
+            is_blank.append(len(packed) == ends[-1])
+        ends.append(len(packed))
+    token_ids = np.frombuffer(packed, np.int32)
+    corpus = Corpus(token_ids, np.array(ends, np.int64) // token_ids.itemsize, len(word_ids))
+    return Scan(corpus, list(word_ids), np.frombuffer(is_text, bool), np.frombuffer(is_blank, bool))
+
+
+def keep_tokens(corpus: Corpus, keep: np.ndarray) -> Corpus:
+    """The same documents with only the tokens where ``keep`` is true."""
+    kept = np.flatnonzero(keep)
+    return Corpus(corpus.token_ids[kept], np.searchsorted(kept, corpus.offsets), corpus.num_words)

@@ -1,0 +1,64 @@
+"""Stop lists: scikit-learn's for English, Stopwords ISO's for the rest, and the user's own."""
+
+import codecs
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.text.tokenizer import normalize
+
+# Words in the published lists that can be what a text is about: a bill, a system that is down.
+_CONTENT_WORDS = {
+    "en": """amount back bill bottom call computer cry describe detail down empty fill fire front
+        full interest mill move name part serious show side sincere system thick thin top""",
+}
+_ENGLISH_ADDITIONS = """
+    did does doing having just shall theirs e.g i.e hi hello dear thank thanks regards
+    ain't aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't mustn't needn't
+    shan't shouldn't wasn't weren't won't wouldn't didnt doesnt dont im isnt ive wasnt wont
+    aren couldn didn doesn don hadn hasn isn ll shouldn ve wasn weren wouldn
+"""
+
+
+@cache
+def built_in_stop_words(code: str) -> frozenset[str]:
+    """The stop words of a language, spelled as the tokenizer spells them."""
+    if code == "en":
+        # Stopwords ISO's English list holds "problem", "work", "help" and hundreds like them.
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        words = {*ENGLISH_STOP_WORDS, *_ENGLISH_ADDITIONS.split()}
+    else:
+        import stopwordsiso
+
+        words = {normalize(word) for word in stopwordsiso.stopwords(code)}
+    words -= set(_CONTENT_WORDS.get(code, "").split())
+    return frozenset(word for word in words if not word.isdigit())
+
+
+def is_lone_character(word: str) -> bool:
+    """One digit, or one letter of an alphabet. A lone Chinese or Korean character is a word."""
+    return len(word) == 1 and (word.isdigit() or word.islower())
+
+
+def own_stop_words(stop_words: Sequence[str] | str | None) -> list[str]:
+    """The entries of ``text.stop_words`` as typed, read from their file if need be."""
+    if isinstance(stop_words, str | os.PathLike):
+        stop_words = _read_lines(Path(stop_words).expanduser())
+    return sorted({str(word).strip() for word in ([] if stop_words is None else stop_words)} - {""})
+
+
+def _read_lines(path: Path) -> list[str]:
+    try:
+        content = path.read_bytes()
+        is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return content.decode("utf-16" if is_utf16 else "utf-8-sig").splitlines()
+    except OSError as error:
+        raise TopicGraphError(
+            f"text.stop_words: cannot read the file {path} ({error.strerror}). Give a file with "
+            "one word a line, or a list such as [acme,ticket]; text.language picks a built-in list."
+        ) from None
+    except UnicodeDecodeError:
+        raise TopicGraphError(f"text.stop_words: {path} is not UTF-8. Save it as UTF-8.") from None

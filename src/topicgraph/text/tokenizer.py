@@ -1,0 +1,113 @@
+"""Text to lower-case words, in any script.
+
+A *piece* is a stretch of text between whitespace. Once the markup is gone, no rule looks beyond
+its piece, so callers can remember a piece's words.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
+
+import regex
+
+from topicgraph.text.markup import strip_markup
+
+# Anything longer is a key, a hash or an attachment.
+MAX_WORD_LENGTH = 64
+
+_LATIN = r"\p{Latin}0-9_"
+_CLUSTERED = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = rf"\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{_CLUSTERED}"
+_START = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+_RUN = rf"{_START}[[\p{{L}}\p{{N}}\p{{M}}\u200c]--[{_UNSPACED}]]*+"
+
+# Normalising takes quadratic time on a pile of combining marks, which no language has.
+_INVISIBLE = regex.compile(
+    r"[\p{M}\uff9e\uff9f]{30,}|[[\p{Cf}\p{Variation_Selector}\u0640\u20e3]--[\u200b\u200c]]+",
+    regex.V1,
+)
+_LOOKALIKES = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "İ": "i", "™": " "})
+_ADDRESS = regex.compile(
+    rf"""(?:https?://|ftps?://|file://|mailto:|\bwww\.)[^\s<>"\]{_UNSPACED}]*+
+      | (?<![{_LATIN}.+-]) [{_LATIN}.+-]++ @ [{_LATIN}-]++ (?:\.[{_LATIN}-]++)++
+      | (?<![{_LATIN}.-]) (?:[{_LATIN}-]++\.){{1,5}} (?:com|org|edu|gov|io|co|ly|be|de|uk)/[!-~]*+
+      | \]\( [^()]*+ \)                    # where a Markdown link leads
+      | (?<=\w) \.(?:com|org|edu|gov) \b   # amazon.com is about Amazon
+    """,
+    regex.VERBOSE,
+)
+_WORD = regex.compile(
+    rf"""[a-z]\#(?!\w) | [a-z]{{1,8}}+\+\+\d*+ | (?<![\w.])\.net\b   # c#, c++11, .net
+      | [a-z]{{2,12}}+\.(?:net|js)\b                               # asp.net, node.js
+      | [a-z](?:\.[a-z]\b)++ | [a-z]{{1,2}}+&[a-z]\b               # u.s, at&t
+      | v?\d++(?:[.,:/-]\d++)++                                    # 3.5, 2024-01-05
+      | {_RUN}(?:['_-]{_RUN})*+
+      | [\p{{Katakana}}ー]++\p{{Hiragana}}*+ | \p{{Han}}++\p{{Hiragana}}*+ | \p{{Hiragana}}++
+      | [[{_CLUSTERED}]&&[\p{{L}}\p{{M}}]]++
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]+")
+_IS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
+_KANA_ENDING = regex.compile(r"(?<=\P{Hiragana})\p{Hiragana}++")
+_IS_KATAKANA = regex.compile(r"[\p{Katakana}ー]")
+_CHARACTER = regex.compile(r"\X")
+_CLITIC = re.compile(
+    r"^(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:a|da|de|ne|su)ll|un)'(?=..)|'(?:s|d|m|ll|re|ve)$"
+)
+_PUNCTUATION = "\"'()[]{}<>,;:!?*"
+
+
+def tokenize(text: str, letters_only: bool = False) -> list[str]:
+    """The words of ``text`` in reading order, stop words included."""
+    pieces = strip_markup(text).split()
+    return [word for piece in pieces for word in split_piece(piece, letters_only)]
+
+
+def normalize(text: str) -> str:
+    """One spelling for what reads the same: lower case, composed, of ordinary width."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_LOOKALIKES))
+    return text.lower()
+
+
+def split_piece(piece: str, letters_only: bool = False) -> list[str]:
+    """The words of a piece of text that holds no whitespace and no markup."""
+    piece = normalize(piece)
+    bare = piece.rstrip(".").strip(_PUNCTUATION)
+    if bare.isascii() and (bare.isalpha() or (bare.isalnum() and not letters_only)):
+        too_short = letters_only and len(bare) < 2
+        return [] if too_short or len(bare) > MAX_WORD_LENGTH else [bare]
+    if "." in piece or "/" in piece or "](" in piece:
+        piece = _ADDRESS.sub(" ", piece)
+    if letters_only:
+        words = _LETTERS.findall(piece)
+    else:
+        words = [word for match in _WORD.findall(piece) for word in _divide(match)]
+    return [word for word in words if 0 < len(word) <= MAX_WORD_LENGTH]
+
+
+def _divide(match: str) -> Sequence[str]:
+    if not match.isascii() and _IS_UNSPACED.match(match):
+        return _divide_unspaced(match)
+    if "'" in match:
+        match = _CLITIC.sub("", match)
+    if "-" not in match:
+        return [match]
+    parts = match.split("-")
+    # Wi-Fi and COVID-19 mean nothing apart, but a password-reset is about a password.
+    is_one_word = len(parts) == 2 and min(map(len, parts)) <= 2
+    return [match] if is_one_word or "".join(parts).isdigit() else parts
+
+
+def _divide_unspaced(run: str) -> list[str]:
+    """Overlapping pairs of characters, which find shared words without a dictionary."""
+    run = _KANA_ENDING.sub("", run)  # After a Japanese word, hiragana is grammar.
+    if _IS_KATAKANA.match(run):
+        return [run]
+    words = []
+    for part in re.split("[的吗嗎呢]", run):  # Chinese particles, which pair with anything.
+        characters = _CHARACTER.findall(part)
+        words += [a + b for a, b in pairwise(characters)] or characters
+    return words

@@ -1,0 +1,94 @@
+"""Which words to keep, by the number of documents that hold them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.options import TextOptions, is_share
+
+DEFAULT_MAX_DF = 0.85
+MIN_DOCUMENTS_FOR_MAX_DF = 50
+# A limit that we chose ourselves gives way before it empties more documents than this.
+MAX_EMPTIED = 0.2
+
+
+def default_min_df(num_documents: int) -> int:
+    """A rare word is noise among thousands of texts, and all there is among a dozen."""
+    steps = ((2_000, 5), (500, 3), (20, 2))
+    return next((min_df for size, min_df in steps if num_documents >= size), 1)
+
+
+def default_max_words(num_documents: int) -> int:
+    return min(max(num_documents // 4, 10_000), 100_000)
+
+
+def choose_vocabulary(
+    corpus: Corpus, words: Sequence[str], options: TextOptions
+) -> tuple[list[str], dict[str, int]]:
+    """The kept words, most widespread first and then alphabetically, and what each limit did."""
+    frequency = np.bincount(corpus.counts.indices, minlength=len(words))
+    num_documents = int(np.count_nonzero(corpus.lengths))
+    min_df, max_df = _frequency_limits(corpus, frequency, num_documents, options)
+    max_words = int(options.max_words or default_max_words(num_documents))
+
+    too_rare = (frequency > 0) & (frequency < min_df)
+    too_common = (frequency >= min_df) & (frequency > max_df)
+    allowed = np.flatnonzero((frequency >= min_df) & ~too_common)
+    ranked = sorted(zip((-frequency[allowed]).tolist(), (words[i] for i in allowed), strict=True))
+    vocabulary = [word for _, word in ranked[:max_words]]
+    filters = {
+        "words_seen": len(words),
+        "words_kept": len(vocabulary),
+        "removed_by_min_df": int(too_rare.sum()),
+        "removed_by_max_df": int(too_common.sum()),
+        "removed_by_max_words": len(ranked) - len(vocabulary),
+        "min_df": min_df,
+        "max_df": max_df,
+        "max_words": max_words,
+    }
+    return vocabulary, filters
+
+
+def nothing_left(filters: dict[str, int]) -> TopicGraphError:
+    """The error for an emptied vocabulary."""
+    if filters["removed_as_stop_words"] == filters["words_seen"]:
+        return TopicGraphError(
+            f"The documents hold only stop words ({filters['words_seen']:,} different ones): "
+            "to keep them, set text.language=none and shorten text.stop_words."
+        )
+    fixes = {"removed_by_min_df": "lower text.min_df", "removed_by_max_df": "raise text.max_df"}
+    return TopicGraphError(
+        "No word is left of {words_seen:,}: stop words took {removed_as_stop_words:,}, "
+        "text.min_df={min_df} took {removed_by_min_df:,} and text.max_df={max_df} took "
+        "{removed_by_max_df:,}, so ".format(**filters)
+        + " or ".join(fix for count, fix in fixes.items() if filters[count])
+        + "."
+    )
+
+
+def _frequency_limits(
+    corpus: Corpus, frequency: np.ndarray, num_documents: int, options: TextOptions
+) -> tuple[int, int]:
+    """``min_df`` and ``max_df`` as numbers of documents."""
+
+    def as_count(limit: float) -> float:
+        return round(limit * num_documents, 6) if is_share(limit) else limit
+
+    def empties_too_many(low: int, high: int) -> bool:
+        kept = ((frequency >= low) & (frequency <= high)).astype(np.float32)
+        return np.count_nonzero(corpus.counts @ kept) < (1 - MAX_EMPTIED) * num_documents
+
+    high = num_documents if options.max_df is None else math.floor(as_count(options.max_df))
+    if options.min_df is not None:
+        low = max(math.ceil(as_count(options.min_df)), 1)
+    else:
+        low = default_min_df(num_documents)
+        while low > 1 and empties_too_many(low, high):
+            low -= 1
+    if options.max_df is None and num_documents >= MIN_DOCUMENTS_FOR_MAX_DF:
+        default = math.floor(as_count(DEFAULT_MAX_DF))
+        high = high if empties_too_many(low, default) else default
+    return low, high
