@@ -1,0 +1,53 @@
+"""CSV files whose text stays text when a spreadsheet opens them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from topicgraph.files import atomic_path
+from topicgraph.report.strings import encodable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+
+
+def safe_cell(value: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run. NaN becomes a blank."""
+    if not isinstance(value, str):
+        return None if value != value else value
+    if value.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(value):
+        value = "'" + value
+    # pandas would silently cut the cell at a NUL.
+    return encodable(value).replace("\0", "\ufffd")
+
+
+class CsvWriter:
+    def __init__(self, file: TextIO) -> None:
+        self._writer = csv.writer(file)
+
+    def write_row(self, cells: Iterable[Any]) -> None:
+        self._writer.writerow(map(safe_cell, cells))
+
+    def write_columns(self, columns: Sequence[Iterable[Any]]) -> None:
+        """Append the rows that these equally long columns make."""
+        self._writer.writerows(zip(*(map(safe_cell, cells) for cells in columns), strict=True))
+
+
+@contextmanager
+def open_csv(path: Path) -> Iterator[CsvWriter]:
+    """Write a UTF-8 file that appears at ``path`` only if the block ends without an error."""
+    with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        yield CsvWriter(file)
+
+
+def write_csv(table: "pd.DataFrame", path: Path) -> None:
+    """Write ``table`` without its index. A missing value is a blank cell."""
+    with open_csv(path) as writer:
+        writer.write_row(table.columns)
+        writer.write_columns([cells.to_numpy(object, na_value=None) for _, cells in table.items()])

@@ -1,0 +1,74 @@
+"""A fitted model's view of some documents, which every table and picture is drawn from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from topicgraph.datasets.records import Records
+from topicgraph.text.corpus import Corpus
+
+SCORE_NAMES = {
+    "npmi": "NPMI",
+    "diversity": "Diversity",
+    "nmi": "NMI",
+    "purity": "Purity",
+    "c_v": "C_V",
+    "umass": "UMass",
+    "tsc": "TSC",
+}
+
+
+@dataclass
+class Result:
+    """N documents under a model of K topics and V words.
+
+    Attributes:
+        status: For each document, an index into ``STATUSES``.
+        theta: Topic proportions, ``[N, K]``.
+        assignments: Each document's topic, or -1.
+        topic_word: ``[K, V]``; rows sum to 1.
+        top_words: Up to twenty a topic, best first.
+        metrics: The content of ``metrics.json``.
+        history: For each epoch, its number and each loss by name.
+        filters: How many words and tokens the vocabulary's filters saw, removed and kept.
+    """
+
+    records: Records
+    corpus: Corpus
+    status: np.ndarray
+    theta: np.ndarray
+    assignments: np.ndarray
+    vocabulary: list[str]
+    topic_word: np.ndarray
+    top_words: list[list[str]]
+    names: list[str]
+    metrics: dict
+    history: list[dict[str, float]]
+    filters: dict[str, int]
+    model_name: str
+
+    @property
+    def num_topics(self) -> int:
+        return len(self.topic_word)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """The number of documents assigned to each topic."""
+        return np.bincount(self.assignments[self.assignments >= 0], minlength=self.num_topics)
+
+    @cached_property
+    def top_word_ids(self) -> list[list[int]]:
+        word_id = {word: index for index, word in enumerate(self.vocabulary)}
+        return [[word_id[word] for word in words] for words in self.top_words]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The metrics that have a value, by key, the most telling first."""
+        values = {key: self.metrics.get(key) for key in SCORE_NAMES}
+        return {key: v for key, v in values.items() if v is not None and np.isfinite(v)}
+
+
+def probabilities(theta: np.ndarray, assignments: np.ndarray) -> np.ndarray:
+    """Each document's proportion of its own topic; 0 if it has none."""
+    return np.where(assignments >= 0, theta[np.arange(len(theta)), assignments], 0)

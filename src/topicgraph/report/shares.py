@@ -1,0 +1,94 @@
+"""Each topic's share of the documents in each group or period, with intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+from topicgraph.report.dates import Periods, parse_periods
+from topicgraph.report.result import Result
+from topicgraph.report.strings import encodable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Z_95 = 1.959964
+MAX_FULL_TABLE = 1_000_000  # Past this many rows, which is all a spreadsheet opens, zeros go.
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """``counts[part, topic + 1]`` documents; column 0 holds the unassigned ones."""
+
+    labels: list[str]
+    counts: sparse.csr_array
+
+    @property
+    def totals(self) -> np.ndarray:
+        return self.counts.sum(axis=1)
+
+
+def wilson_interval(count: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The 95% interval of a proportion, which stays sound for small groups and shares of 0."""
+    centre = count + Z_95**2 / 2
+    spread = Z_95 * np.sqrt(count * (1 - count / total) + Z_95**2 / 4)
+    low, high = np.clip(np.array([centre - spread, centre + spread]) / (total + Z_95**2), 0, 1)
+    return low, high
+
+
+def by_group(result: Result) -> Breakdown | None:
+    """The groups, largest first; ``None`` if the records have none."""
+    import pandas as pd
+
+    if result.records.groups is None:
+        return None
+    cells = [encodable(cell).strip() or "(blank)" for cell in result.records.groups]
+    index, labels = pd.factorize(np.array(cells, object))
+    order = np.argsort(-np.bincount(index), kind="stable")
+    return _count(result, labels[order].tolist(), np.argsort(order)[index])
+
+
+def periods_of(result: Result, periods: Periods | None) -> Periods | None:
+    """``periods`` if given, or else the records' dates read with the default settings."""
+    if periods is None and result.records.times is not None:
+        return parse_periods(result.records.times)
+    return periods
+
+
+def by_period(result: Result, periods: Periods) -> Breakdown:
+    """The periods in order, then a last part for any documents without a readable date."""
+    undated = periods.index < 0
+    labels = [*periods.labels, "(no date)"] if undated.any() else periods.labels
+    return _count(result, labels, np.where(undated, len(periods.labels), periods.index))
+
+
+def shares_table(breakdown: Breakdown, part: str, names: Sequence[str]) -> "pd.DataFrame":
+    """One row for each part and topic. Topic -1 has a row where it has documents."""
+    import pandas as pd
+
+    counts = breakdown.counts
+    if np.prod(counts.shape) <= MAX_FULL_TABLE:
+        rows, columns = np.nonzero((counts.toarray() > 0) | (np.arange(counts.shape[1]) > 0))
+    else:
+        rows, columns = counts.nonzero()
+    size, total = counts[rows, columns], breakdown.totals[rows]
+    low, high = wilson_interval(size, total)
+    return pd.DataFrame(
+        {
+            part: np.array(breakdown.labels, object)[rows],
+            "topic": columns - 1,
+            "name": np.array(["(unassigned)", *map(encodable, names)], object)[columns],
+            "size": size,
+            "total": total,
+            "share": size / total,
+            "low": low,
+            "high": high,
+        }
+    ).round(6)
+
+
+def _count(result: Result, labels: list[str], index: np.ndarray) -> Breakdown:
+    cells = (np.ones(len(index), np.int64), (index, result.assignments + 1))
+    return Breakdown(labels, sparse.csr_array(cells, shape=(len(labels), result.num_topics + 1)))

@@ -1,0 +1,29 @@
+"""Users' text, made fit to store and to show."""
+
+import re
+from collections.abc import Sequence
+
+_SURROGATES = re.compile("[\ud800-\udfff]")
+# Terminal escapes, and the marks that would reverse the text that follows them.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def as_text(document: str | Sequence[str]) -> str:
+    """A string as it is, or a token list joined by spaces."""
+    return document if isinstance(document, str) else " ".join(document)
+
+
+def encodable(text: str) -> str:
+    """Replace lone surrogates, which neither UTF-8 nor pandas' strings can hold."""
+    return text if text.isascii() else _SURROGATES.sub("\ufffd", text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """At most ``limit`` characters, with no line break or control character."""
+    text = " ".join(_CONTROLS.sub(" ", encodable(text)).split())
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    """``1 topic`` or ``1,200 topics``."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
