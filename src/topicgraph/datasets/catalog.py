@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from topicgraph.datasets import corpora
+from topicgraph.datasets import corpora, own_copies
+from topicgraph.datasets.reader import read_file
 from topicgraph.datasets.records import Records
 from topicgraph.errors import TopicGraphError
 
@@ -16,6 +17,9 @@ DATASETS: dict[str, Callable[..., Records]] = {
     "searchsnippets": corpora.searchsnippets,
     "20ng": corpora.newsgroups,
     "20ng_prodlda": corpora.newsgroups_prodlda,
+    "allnews": own_copies.allnews,
+    "yahoo": own_copies.yahoo,
+    "file": read_file,
 }
 
 
@@ -29,4 +33,4 @@ def load_dataset(name: str, **options: Any) -> Records:
             f"The dataset {name} has no option '{unknown[0]}'. "
             f"It takes {', '.join(allowed) or 'none'}."
         )
-    return DATASETS[name](**options)
+    return DATASETS[name](**({"path": None} if name == "file" else {}) | options)

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from topicgraph.datasets import publishers
+from topicgraph.datasets.decoding import read_lines
 from topicgraph.datasets.download import RemoteFile, fetch, find, places
 from topicgraph.datasets.records import Records
-from topicgraph.datasets.streams import open_bytes, read_lines
+from topicgraph.datasets.streams import open_bytes
 from topicgraph.errors import TopicGraphError
 
 # After closing punctuation and before a capital, but not after an initial such as "George W."

@@ -1,6 +1,7 @@
-"""A file's bytes and lines: gzip, the limit on size, and plain errors."""
+"""A file's bytes: gzip, the limit on unpacked size, and plain errors."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,29 +10,58 @@ from typing import Any, BinaryIO
 
 from topicgraph.errors import TopicGraphError
 
+MAX_UNPACKED_BYTES = 2**31
+BLOCK_BYTES = 2**20
+# Deflate cannot pack more tightly than this.
+_BEST_RATIO = 1032
+
+
+def is_gzip(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(2) == b"\x1f\x8b"
+
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """Open a file, through gzip if its content is gzip, whatever its name."""
     try:
-        with path.open("rb") as stream:
-            is_gzip = stream.read(2) == b"\x1f\x8b"
-        opener: Any = gzip.open if is_gzip else open
+        opener: Any = gzip.open if is_gzip(path) else open
         with opener(path, "rb") as stream:
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise TopicGraphError(
-            f"{path} is cut short or damaged ({error}). Copy it again."
-        ) from error
+        message = f"{path} is cut short or damaged ({error}). Copy it again."
+        raise TopicGraphError(message) from error
     except OSError as error:
         raise TopicGraphError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
-def read_lines(path: Path) -> list[str]:
+@contextmanager
+def open_seekable(path: Path) -> Iterator[BinaryIO]:
+    """For formats that are read from the end: gzip can only seek by starting again."""
+    check_gzip_size(path)
     with open_bytes(path) as stream:
-        data = stream.read()
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
-    return text.removesuffix("\n").split("\n")
+        yield io.BytesIO(stream.read()) if is_gzip(path) else stream
+
+
+def first_bytes(path: Path) -> bytes:
+    """Enough of a file to tell its format and its encoding's width."""
+    with open_bytes(path) as stream:
+        return stream.read(2**16)
+
+
+def check_unpacked_size(path: Path, size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TopicGraphError(
+            f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GiB.\n"
+            "Split it, or save it as an uncompressed CSV or text file, which has no limit."
+        )
+
+
+def check_gzip_size(path: Path) -> None:
+    """Refuse a gzip file past the limit, holding one block at a time."""
+    with open_bytes(path) as stream:
+        if not is_gzip(path) or path.stat().st_size * _BEST_RATIO <= MAX_UNPACKED_BYTES:
+            return
+        # The size that gzip records is modulo 4 GiB and of the last member only, so count.
+        while stream.read(BLOCK_BYTES):
+            check_unpacked_size(path, stream.tell())

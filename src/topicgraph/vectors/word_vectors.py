@@ -96,7 +96,7 @@ def _from_file(path: Path, vocabulary: list[str], source: str) -> WordVectors:
         )
     zeros = np.zeros_like(next(iter(found.values())))
     vectors = np.stack([found.get(word, zeros) for word in vocabulary])
-    return WordVectors(vectors, vectors.any(axis=1), source)
+    return WordVectors(vectors, np.count_nonzero(vectors, axis=1) > 0, source)
 
 
 def _embed_cached(vocabulary: list[str]) -> np.ndarray:

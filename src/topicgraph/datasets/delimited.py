@@ -1,0 +1,210 @@
+"""CSV and its relatives: which separator a file has, and how it uses quotes."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from topicgraph.datasets.decoding import TextFile
+from topicgraph.datasets.grid import Row, first_rows, grid_table
+from topicgraph.datasets.headers import count_filled, find_header, has_name
+from topicgraph.datasets.names import HEADER_NAMES
+from topicgraph.datasets.table import Source, Table
+from topicgraph.errors import TopicGraphError
+
+MAX_CELL_CHARACTERS = 50_000_000
+_SEPARATORS = "\t;,|"
+# Decoding never gives a lone surrogate, so splitting at one leaves every line whole.
+_ONE_COLUMN = "\udfff"
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+# How an export stops a spreadsheet from dropping leading zeros: ="007".
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
+
+
+class _BadQuote(Exception):
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    """One way to read a file.
+
+    Attributes:
+        skip: Lines at the top that are not rows.
+        padded: Spaces follow each separator.
+        backslash: Quotes are escaped as in C, and not by doubling.
+        by_line: No cell spans lines, so a quote that does not pair up is part of the text.
+    """
+
+    file: TextFile
+    separator: str
+    skip: int = 0
+    padded: bool = False
+    backslash: bool = False
+    by_line: bool = False
+
+    def lines(self) -> Iterator[str]:
+        return islice(self.file.lines(any_end=True), self.skip, None)
+
+    def rows(self, strict: bool = True) -> Iterator[Row]:
+        if self.by_line:
+            for number, line in enumerate(self.lines(), self.skip + 1):
+                yield number, self._split(line)
+            return
+        reader = self._reader((f"{line}\n" for line in self.lines()), strict)
+        number = self.skip + 1
+        try:
+            for cells in reader:
+                yield number, cells
+                number = self.skip + reader.line_num + 1
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise TopicGraphError(
+                    f"A cell on line {number:,} of {self.file.path} is over the limit of "
+                    f"{MAX_CELL_CHARACTERS:,} characters. Close its quote, or shorten it."
+                ) from error
+            raise _BadQuote(number) from error
+
+    def _reader(self, lines: Any, strict: bool) -> Any:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            skipinitialspace=self.padded,
+            escapechar="\\" if self.backslash else None,
+            strict=strict,
+        )
+
+    def _split(self, line: str) -> list[str]:
+        try:
+            return next(self._reader([line], strict=True))
+        except csv.Error:
+            return line.split(self.separator)
+
+
+def delimited_table(file: TextFile, source: Source) -> Table:
+    # The csv module has one limit for the whole process, and 128 kB is less than a long text.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    dialect, notes = _settle_quotes(_find_dialect(file, source), source)
+
+    def grid() -> Iterator[Row]:
+        for number, cells in dialect.rows():
+            yield number, [_unwrap(cell) if cell[:1] == "=" else cell for cell in cells]
+
+    table = grid_table(grid, source, dialect.separator)
+    table.notes += notes
+    return table
+
+
+def looks_like_table(file: TextFile) -> bool:
+    """Whether the first line is a row of column names that the next lines keep to."""
+    lines = file.read(2**16).split("\n")[:5]
+    return any(
+        separator in lines[0]
+        and has_name([cell.strip('"') for cell in lines[0].split(separator)], HEADER_NAMES)
+        and all(separator in line for line in lines[1:3] if line)
+        for separator in _SEPARATORS
+    )
+
+
+def _unwrap(cell: str) -> str:
+    formula = _TEXT_FORMULA.fullmatch(cell)
+    return formula[1] if formula else cell
+
+
+def _find_dialect(file: TextFile, source: Source) -> _Dialect:
+    declared = _DECLARATION.fullmatch(next(file.lines(any_end=True), ""))
+    skip = 1 if declared else 0
+    chosen = source.separator or (declared[1] if declared else None)
+    scores = {}
+    for separator in chosen or _SEPARATORS:
+        dialect, score = _try_separator(_Dialect(file, separator, skip), source)
+        if chosen or score:
+            scores[dialect] = score or ()
+    one_column = _Dialect(file, _ONE_COLUMN, skip)
+    return max(scores, key=lambda dialect: scores[dialect], default=one_column)
+
+
+def _sample(dialect: _Dialect, source: Source) -> tuple[list[Row], int]:
+    """The first rows, read leniently, and the index of the header among them."""
+    rows = first_rows(row for row in dialect.rows(False) if row[0] >= (source.header_row or 0))
+    if not rows or source.header_row is not None:
+        return rows, 0
+    return rows, find_header([cells for _, cells in rows], source.wanted)
+
+
+def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple | None]:
+    """How well a separator explains the first rows; ``None`` if it is only punctuation."""
+    rows, index = _sample(dialect, source)
+    if not rows or len(rows[index][1]) < 2:
+        return dialect, None
+    is_spaced = all(cell.startswith(" ") for cell in rows[index][1][1:])
+    if is_spaced and dialect.separator != " ":
+        dialect = replace(dialect, padded=True)
+        rows, index = _sample(dialect, source)
+    header = rows[index][1]
+    below = [cells for _, cells in rows[index + 1 :] if count_filled(cells)]
+    fit = sum(len(cells) == len(header) for cells in below) / max(len(below), 1)
+    names = HEADER_NAMES | source.wanted
+    is_named = has_name(header, names)
+    first_line = dialect.separator.join(rows[0][1])
+    if source.wanted and has_name(
+        [first_line, f"{dialect.separator} ".join(header)], source.wanted
+    ):
+        is_table = has_name(header, source.wanted)  # Else the whole line is the column's name.
+    elif index == 0:
+        # In prose a space follows a comma, and the number of commas varies.
+        is_table = not is_spaced or fit >= (0.5 if is_named else 0.9)
+    else:
+        is_table = is_named or (fit >= 0.8 and not is_spaced and not has_name([first_line], names))
+    return dialect, (is_named, fit, not is_spaced, len(header)) if is_table else None
+
+
+def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[str]]:
+    """The reading under which no quote swallows rows, and what to tell the user about it."""
+    by_line = replace(dialect, by_line=True)
+    try:
+        spanning = _first_spanning_row(dialect)
+    except _BadQuote as bad:
+        line = bad.line
+    else:
+        if spanning and dialect.separator != _ONE_COLUMN and _is_square(by_line, source):
+            return dialect, [
+                f"The quoted cell on line {spanning:,} runs over lines that could be rows. "
+                "They were read as one cell; if they are rows, remove that quote."
+            ]
+        return dialect, []
+    if any('\\"' in text for text in dialect.lines()):
+        escaped = replace(dialect, backslash=True)
+        if _is_square(escaped, source):
+            return escaped, []
+    if _is_square(by_line, source):
+        return by_line, [
+            f"A quote on line {line:,} does not enclose a cell, so each line was read as one row."
+        ]
+    raise TopicGraphError(
+        f"A quote on line {line:,} of {source.path} is not closed where its cell ends.\n"
+        'Close it and double each quote inside the cell (""), or set dataset.separator.'
+    )
+
+
+def _first_spanning_row(dialect: _Dialect) -> int:
+    """The first row that takes up several lines, or 0. Checks the quotes of the whole file."""
+    first = 0
+    for number, cells in dialect.rows():
+        if not first and "\n" in "".join(cells):
+            first = number
+    return first
+
+
+def _is_square(dialect: _Dialect, source: Source) -> bool:
+    """Whether every row has as many cells as the header."""
+    try:
+        rows, index = _sample(dialect, source)
+        start, header = rows[index]
+        body = (cells for number, cells in dialect.rows() if number > start)
+        return all(len(cells) == len(header) or not count_filled(cells) for cells in body)
+    except _BadQuote:
+        return False

@@ -1,0 +1,161 @@
+"""From rows of cells, as a sheet or a delimited file has them, to a table."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import dropwhile, islice
+
+from topicgraph.datasets.headers import count_filled, find_header, is_record
+from topicgraph.datasets.names import TEXT_NAMES, counted, fold, unique_names
+from topicgraph.datasets.table import Source, Table
+from topicgraph.errors import TopicGraphError
+
+# A row's number, as an editor or a spreadsheet shows it, and its cells.
+Row = tuple[int, list[str]]
+# Gives the rows anew at each call: they are surveyed first, so that all is checked and counted.
+Grid = Callable[[], Iterator[Row]]
+
+SAMPLE_ROWS = 200
+
+
+@dataclass
+class _Tally:
+    """How many rows are odd in one way, and the first of them."""
+
+    count: int = 0
+    first: int = 0
+
+    def add(self, number: int) -> None:
+        self.count += 1
+        self.first = self.first or number
+
+    def __str__(self) -> str:
+        return f"{counted(self.count, 'row')} ({'first: ' * (self.count > 1)}line {self.first:,})"
+
+
+@dataclass
+class _Survey:
+    records: int = 0
+    last: int = 0  # The last row with a cell; a bare line has none.
+    trailing: int = 0
+    used: set[int] = field(default_factory=set)  # Columns that have a name or any content.
+    blank: _Tally = field(default_factory=_Tally)
+    short: _Tally = field(default_factory=_Tally)
+    long: _Tally = field(default_factory=_Tally)
+    repeated: _Tally = field(default_factory=_Tally)
+
+
+def first_rows(rows: Iterator[Row]) -> list[Row]:
+    """A sample that starts at the first row with anything in it."""
+    return list(islice(dropwhile(lambda row: not count_filled(row[1]), rows), SAMPLE_ROWS))
+
+
+def grid_table(grid: Grid, source: Source, separator: str = "") -> Table:
+    """Find the header, and square the rows. ``separator`` rejoins a text that it has split."""
+    notes: list[str] = []
+    header, start = _header(grid, source, notes)
+
+    def body() -> Iterator[Row]:
+        return dropwhile(lambda row: row[0] < start, grid())
+
+    survey = _survey(body(), header)
+    names = unique_names(header, notes)
+    if survey.long.count:
+        _check_rejoining(source, names, survey, separator)
+        notes.append(
+            f"Took the extra cells of {survey.long} as part of '{names[-1]}', "
+            f"split by an unquoted {separator!r}."
+        )
+    if survey.short.count:
+        notes.append(f"Filled the missing cells of {survey.short} with blanks.")
+    if survey.repeated.count:
+        notes.append(f"Skipped the header where it comes again: {survey.repeated}.")
+    used, width = sorted(survey.used), len(header)
+    # With one column, a blank row is a blank answer. With more, it is padding.
+    keeps_blanks = len(used) == 1
+    if skipped := survey.trailing if keeps_blanks else survey.blank.count:
+        notes.append(f"Skipped {counted(skipped, 'blank row')}.")
+
+    def rows() -> Iterator[list[str]]:
+        for number, cells in body():
+            if number > survey.last:
+                return
+            if _is_repeat(cells, header) or not (keeps_blanks or "".join(cells).strip()):
+                continue
+            if len(cells) > width and count_filled(cells[width:]):
+                cells = [*cells[: width - 1], separator.join(cells[width - 1 :])]
+            if not len(cells) == len(used) == width:
+                cells = [cells[place] if place < len(cells) else "" for place in used]
+            yield cells
+
+    return Table([names[place] for place in used], rows(), notes)
+
+
+def _header(grid: Grid, source: Source, notes: list[str]) -> tuple[list[str], int]:
+    """The header's cells, all blank if there is none, and the number of the row after it."""
+    chosen = source.header_row
+    sample = first_rows(row for row in grid() if row[0] >= (chosen or 0))
+    if chosen and (not sample or sample[0][0] != chosen):
+        raise TopicGraphError(
+            f"Line {chosen:,} of {source.path} is blank or missing. "
+            "Set dataset.header_row to the line with the column names, counted from 1."
+        )
+    if not sample:
+        raise TopicGraphError(f"{source.path} is empty. Set dataset.path to a file with texts.")
+    rows = [cells for _, cells in sample]
+    index = find_header(rows, source.wanted) if chosen is None else 0
+    number, header = sample[index]
+    if index:
+        notes.append(
+            f"Took line {number} as the table's first, and skipped what is above it. "
+            "If that is wrong, set dataset.header_row."
+        )
+    if chosen is None and is_record(header, rows[index + 1 :], source.wanted):
+        notes.append(
+            f"Line {number} looks like a record, so the file was read without a header. "
+            f"If it is the header, set dataset.header_row={number}."
+        )
+    elif chosen != 0:
+        return header, number + 1
+    return [""] * max(map(len, rows[index:])), number
+
+
+def _is_repeat(cells: list[str], header: list[str]) -> bool:
+    """Whether a row is the header again, as in exports that were joined end to end."""
+    return cells == header and count_filled(header) > 1
+
+
+def _survey(body: Iterator[Row], header: list[str]) -> _Survey:
+    survey, width = _Survey(), len(header)
+    unnamed = {place for place, name in enumerate(header) if not name.strip()}
+    survey.used = set(range(width)) - unnamed
+    named_width = max(survey.used, default=0) + 1
+    for number, cells in body:
+        survey.trailing += 1
+        if cells:
+            survey.last, survey.trailing = number, 0
+        if not "".join(cells).strip():
+            survey.blank.add(number)
+            continue
+        survey.records += 1
+        if len(cells) < named_width:
+            survey.short.add(number)
+        elif len(cells) > width and count_filled(cells[width:]):
+            survey.long.add(number)
+        elif _is_repeat(cells, header):
+            survey.repeated.add(number)
+        if unnamed:
+            survey.used |= {i for i in unnamed if i < len(cells) and cells[i].strip()}
+    return survey
+
+
+def _check_rejoining(source: Source, names: list[str], survey: _Survey, separator: str) -> None:
+    """Extra cells can only be put back where the last column is the text."""
+    text_names = {fold(source.columns["text"])} if "text" in source.columns else TEXT_NAMES
+    # If every row is too long, it is more likely the header that lacks a name.
+    is_header_short = survey.long.count == survey.records > 3
+    if not separator or fold(names[-1]) not in text_names or is_header_short:
+        raise TopicGraphError(
+            f"{source.path} has {len(names)} columns, but more cells than that in {survey.long}.\n"
+            "Put quotes around a cell that holds the separator, "
+            "or set dataset.separator or dataset.header_row."
+        )

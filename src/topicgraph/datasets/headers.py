@@ -1,0 +1,81 @@
+"""Which row of a sheet or a delimited file holds the column names."""
+
+import re
+from collections.abc import Sequence
+
+from topicgraph.datasets.names import HEADER_NAMES, TEXT_NAMES, fold
+
+Cells = Sequence[str]
+
+# How many filled rows are looked at for a header under a title.
+_MAX_TITLE_ROWS = 15
+_NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
+_REMARK = re.compile(r"\s*(#\s*\S|.*:\s*$)")
+
+
+def count_filled(cells: Cells) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def has_name(cells: Cells, names: set[str] | frozenset[str]) -> bool:
+    return any(len(cell) < 1000 and fold(cell) in names for cell in cells)
+
+
+def find_header(rows: Sequence[Cells], wanted: set[str]) -> int:
+    """The index of the table's first row, past any title. ``rows`` has a filled row."""
+    filled = [index for index, row in enumerate(rows) if count_filled(row)]
+    top = filled[:_MAX_TITLE_ROWS]
+    counts = sorted(count_filled(rows[index]) for index in filled)
+    width = counts[len(counts) * 3 // 4]
+    # A title may be the very word that a column is called, so the fullest match wins.
+    if named := [index for index in top if wanted and wanted <= set(map(fold, rows[index]))]:
+        return max(named, key=lambda index: min(count_filled(rows[index]), 2))
+    if width == 1 and count_filled(rows[top[0]]) == 1:
+        titled = (i for i in top[:5] if has_name(rows[i], HEADER_NAMES) and _is_names(rows[i]))
+        return next(titled, top[0])
+
+    first_wide = next((index for index in top if _is_wide(rows[index], width)), top[0])
+    # A block of "key, value" rows is as wide as a narrow table; a blank row then ends it.
+    after_gap = [i for i in top if i > first_wide and i - 1 not in top and _is_telling(rows[i])]
+
+    def rank(index: int) -> tuple[bool, ...]:
+        row, is_wide = rows[index], index >= first_wide
+        is_telling = _is_telling(row)
+        is_named = has_name(row, HEADER_NAMES)
+        return is_telling and is_wide, is_telling, is_wide and _is_names(row), is_named, is_wide
+
+    return max([index for index in top if index <= first_wide] + after_gap, key=rank)
+
+
+def is_record(row: Cells, below: Sequence[Cells], wanted: set[str]) -> bool:
+    """Whether a table's first row is plainly a record, so that there is no header."""
+    below = [cells for cells in below if count_filled(cells)]
+    if not below or has_name(row, HEADER_NAMES | wanted):
+        return False
+    words = max((fold(cell).split() for cell in row), key=len)
+    if count_filled(row) == 1:
+        is_prompt = words[-1].endswith(("?", ":")) or not TEXT_NAMES.isdisjoint(words)
+        return len(words) >= 4 and not is_prompt
+    numbers = [_is_number(cell) for cell in row]
+    same = sum(numbers == [_is_number(cell) for cell in cells] for cells in below)
+    return len(words) >= 2 and any(numbers) and same * 2 > len(below)
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER_OR_DATE.fullmatch(cell))
+
+
+def _is_names(row: Cells) -> bool:
+    return not any(_is_number(cell) for cell in row)
+
+
+def _is_telling(row: Cells) -> bool:
+    return count_filled(row) > 1 and _is_names(row) and has_name(row, HEADER_NAMES)
+
+
+def _is_wide(row: Cells, width: int) -> bool:
+    if _REMARK.match(row[0]) and not _is_telling(row):
+        return False
+    # pandas leaves the name of its index blank.
+    has_index = len(row) == width and not row[0] and bool(row[-1])
+    return count_filled(row) * 2 > width or has_index

@@ -1,0 +1,187 @@
+"""JSON and JSON Lines: where the records are, and their keys as columns."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from topicgraph.datasets.decoding import TextFile
+from topicgraph.datasets.grid import grid_table
+from topicgraph.datasets.headers import has_name
+from topicgraph.datasets.names import TEXT_NAMES, fold, listing, unique_names
+from topicgraph.datasets.table import Source, Table, as_cell
+from topicgraph.errors import TopicGraphError
+
+MAX_KEYS = 2_000
+# Numbers stay as typed, and a raw tab or line break in a string is let through.
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+)
+_SPACE = re.compile(r"\s*")
+_WRAPPERS = {"data", "records", "rows", "items", "results", "documents", "hits", "value"}
+
+
+def json_table(file: TextFile, source: Source, one_a_line: bool) -> Table:
+    """Read either kind. ``one_a_line`` only decides for a file with a single line."""
+    notes: list[str] = []
+    try:
+        if _is_json_lines(file, one_a_line):
+            table = _table(lambda: _line_values(file), source)
+        else:
+            records = _find_records(_parse(file), source, notes)
+            table = _table(lambda: iter(records), source)
+    except RecursionError:
+        raise TopicGraphError(f"{file.path} is nested too deeply. Export flat records.") from None
+    table.notes[:0] = notes
+    return table
+
+
+def _is_json_lines(file: TextFile, one_a_line: bool) -> bool:
+    lines = list(islice(filter(str.strip, file.lines()), 2))
+    if len(lines) < 2:
+        return one_a_line and not "".join(lines).lstrip().startswith("[")
+    try:
+        _DECODER.decode(lines[0])
+    except json.JSONDecodeError:
+        return False
+    return True
+
+
+def _line_values(file: TextFile) -> Iterator[Any]:
+    for number, line in enumerate(file.lines(), 1):
+        try:
+            if line.strip():
+                yield _DECODER.decode(line)
+        except json.JSONDecodeError as error:
+            raise _invalid(file, number, error) from None
+
+
+def _parse(file: TextFile) -> Any:
+    """The file's value, or a list where values follow one another, as jq writes them."""
+    text, values, position = file.read().strip("\x1a").rstrip(), [], 0
+    try:
+        while position < len(text):
+            start = _SPACE.match(text, position).end()  # type: ignore[union-attr]
+            value, position = _DECODER.raw_decode(text, start)
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise _invalid(file, error.lineno, error) from None
+    return values[0] if len(values) == 1 else values
+
+
+def _invalid(file: TextFile, line: int, error: json.JSONDecodeError) -> TopicGraphError:
+    return TopicGraphError(
+        f"Line {line:,} of {file.path} is not valid JSON ({error.msg}: column {error.colno}).\n"
+        "Repair it, or set dataset.format if the file is not JSON."
+    )
+
+
+def _find_records(value: Any, source: Source, notes: list[str]) -> list[Any]:
+    """The records in a list, in a wrapper around a list, or in one of pandas' layouts."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    names, inner = TEXT_NAMES | source.wanted, list(value.values())
+    if isinstance(value.get("columns"), list) and _is_list_of(value.get("data"), list):
+        return [dict(zip(map(as_cell, value["columns"]), r, strict=False)) for r in value["data"]]
+    lists = {key: item for key, item in _flatten(value) if isinstance(item, list) and item}
+    if source.sheet is None:
+        if _is_list_of(inner, dict) and not (lists and _is_wrapper(value)):
+            return _from_nested(value, names)
+        if _is_columns(inner):
+            return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
+        if not lists and not has_name(list(value), names) and _is_list_of(inner, str):
+            return [{"id": key, "text": text} for key, text in value.items()]
+        if not lists or any(fold(key) in source.wanted for key in value if key not in lists):
+            return [value]
+    key = _choose_list(lists, source)
+    notes.append(f"Read the records under '{key}'.")
+    return lists[key]
+
+
+def _is_list_of(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(x, kind) for x in value)
+
+
+def _is_wrapper(value: dict[str, dict]) -> bool:
+    """Whether objects within an object are parts of an envelope, and not records of one shape."""
+    first, *others = value.values()
+    return not others or not all(first.keys() & other.keys() for other in others)
+
+
+def _is_columns(inner: list[Any]) -> bool:
+    if not _is_list_of(inner, list) or len({len(column) for column in inner}) > 1:
+        return False
+    return not any(_is_list_of(column, dict) for column in inner)
+
+
+def _from_nested(value: dict[str, dict], names: frozenset[str]) -> list[dict]:
+    """Objects within an object: columns that are keyed by row, or records keyed by id."""
+    rows = list(dict.fromkeys(row for column in value.values() for row in column))
+    if has_name(list(value), names) or all(row.isdecimal() for row in rows):
+        return [{name: column.get(row) for name, column in value.items()} for row in rows]
+    return [{"key" if "id" in rows else "id": key, **record} for key, record in value.items()]
+
+
+def _choose_list(lists: dict[str, list], source: Source) -> str:
+    if source.sheet is not None:
+        likely = [key for key in lists if fold(key) == fold(source.sheet)]
+    else:
+        objects = [key for key in lists if _is_list_of(lists[key], dict)] or list(lists)
+        likely = [key for key in objects if key.rpartition(".")[2] in _WRAPPERS] or objects
+    if len(likely) != 1:
+        raise TopicGraphError(
+            f"Cannot tell which list in {source.path} holds the records. "
+            + (f"Set dataset.sheet to one of {listing(list(lists))}." if lists else "It has none.")
+        )
+    return likely[0]
+
+
+def _flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The leaves of nested objects, under names such as ``user.name``."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _fields(record: Any) -> Iterable[tuple[str, Any]]:
+    if isinstance(record, dict):
+        return _flatten(record)
+    return [] if record is None else [("text", record)]
+
+
+def _table(records: Callable[[], Iterator[Any]], source: Source) -> Table:
+    if isinstance(next(records(), None), list):
+        return _table_of_lists(records, source)
+    # Keys can differ between records, so all are seen before the first row is given.
+    columns: dict[str, None] = {}
+    for record in records():
+        for key, value in _fields(record):
+            columns[key] = None
+            if isinstance(value, list):
+                as_cell(value)  # Too deep a nesting fails here, and not halfway through the rows.
+        if len(columns) > MAX_KEYS:
+            raise TopicGraphError(
+                f"The records of {source.path} have more than {MAX_KEYS:,} different keys. "
+                "Export only the fields that you need."
+            )
+
+    def rows() -> Iterator[list[str]]:
+        for record in records():
+            fields = dict(_fields(record))
+            yield [as_cell(fields.get(key)) for key in columns]
+
+    notes: list[str] = []
+    return Table(unique_names(map(as_cell, columns), notes), rows(), notes)
+
+
+def _table_of_lists(records: Callable[[], Iterator[Any]], source: Source) -> Table:
+    """Lists within a list are rows, under a header as in a sheet."""
+
+    def grid() -> Iterator[tuple[int, list[str]]]:
+        for number, row in enumerate(records(), 1):
+            yield number, [as_cell(cell) for cell in (row if isinstance(row, list) else [row])]
+
+    return grid_table(grid, source)

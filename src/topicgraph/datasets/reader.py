@@ -1,0 +1,166 @@
+"""``dataset=file``: a user's own file or folder, whole or in chunks."""
+
+import os
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from topicgraph.datasets.columns import assign_roles
+from topicgraph.datasets.formats import read_table
+from topicgraph.datasets.records import Records
+from topicgraph.datasets.table import Source, Table
+from topicgraph.errors import TopicGraphError
+
+# The command line turns a name such as 2024 into a number.
+Name = str | int | float | None
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
+# The text column is chosen from this many rows, whatever the size of a chunk.
+_SAMPLE_ROWS = 1_000
+
+
+def read_file(
+    path: os.PathLike | Name,
+    text_column: Name = None,
+    id_column: Name = None,
+    label_column: Name = None,
+    group_column: Name = None,
+    time_column: Name = None,
+    encoding: Name = None,
+    separator: str | None = None,
+    sheet: Name = None,
+    header_row: int | None = None,
+    format: str | None = None,
+) -> Records:
+    """Read a table, a text file with one document a line, or a folder of text files.
+
+    Every cell becomes a string. What is left unset is worked out, and told in ``notes``.
+
+    Args:
+        path: CSV, TSV, Excel, Parquet, JSON, JSON Lines or text, gzipped or not, or a folder.
+        text_column: Like the other columns, matched whatever its case or padding.
+        id_column: By default the column called ``id``, or else the records' positions.
+        label_column: Known classes, for scoring.
+        group_column: Groups whose topics are to be compared.
+        time_column: Dates or times.
+        encoding: A Python codec's name, such as ``cp1251``.
+        separator: One character, or ``tab``, ``comma``, ``semicolon`` or ``pipe``.
+        sheet: A sheet's name or number (from 1), or the key of a list in a JSON file.
+        header_row: The line that has the column names (from 1), or 0 if there is none.
+        format: ``csv``, ``tsv``, ``txt``, ``json``, ``jsonl``, ``xlsx`` or ``parquet``.
+    """
+    columns = (text_column, id_column, label_column, group_column, time_column)
+    table, roles = _open(path, columns, encoding, separator, sheet, header_row, format)
+    whole: list[list[str]] = [[] for _ in table.names]
+    for chunk in _chunks(table, _SAMPLE_ROWS):
+        for column, cells in zip(whole, chunk, strict=True):
+            column += cells
+    return _records(dict(zip(table.names, whole, strict=True)), roles, table.notes)
+
+
+def read_chunks(
+    path: os.PathLike | Name,
+    text_column: Name = None,
+    id_column: Name = None,
+    label_column: Name = None,
+    group_column: Name = None,
+    time_column: Name = None,
+    encoding: Name = None,
+    separator: str | None = None,
+    sheet: Name = None,
+    header_row: int | None = None,
+    format: str | None = None,
+    chunk_size: int = 20_000,
+) -> Iterator[Records]:
+    """``read_file`` in pieces with the same columns. The first has all of the notes.
+
+    Where ``ids`` is ``None``, the positions run on from one chunk to the next. A workbook or a
+    JSON file is held whole; the other formats are streamed.
+    """
+    if chunk_size < 1:
+        raise TopicGraphError(f"chunk_size must be at least 1, not {chunk_size}.")
+    columns = (text_column, id_column, label_column, group_column, time_column)
+    table, roles = _open(path, columns, encoding, separator, sheet, header_row, format)
+    return (
+        _records(dict(zip(table.names, chunk, strict=True)), roles, [] if index else table.notes)
+        for index, chunk in enumerate(_chunks(table, chunk_size))
+    )
+
+
+def _open(
+    path: os.PathLike | Name,
+    columns: tuple[Name, ...],
+    encoding: Name,
+    separator: str | None,
+    sheet: Name,
+    header_row: int | None,
+    format: str | None,
+) -> tuple[Table, dict[str, str]]:
+    """Check the settings, and open the table with a column for each role."""
+    if header_row is not None and not str(header_row).isdecimal():
+        raise TopicGraphError(
+            f"dataset.header_row must be a line's number, or 0 for no header, not '{header_row}'."
+        )
+    named = zip(("text", "id", "label", "group", "time"), columns, strict=True)
+    source = Source(
+        _existing(path),
+        {role: str(name) for role, name in named if name is not None},
+        None if encoding is None else str(encoding),
+        _separator(separator, format),
+        None if sheet is None else str(sheet),
+        None if header_row is None else int(header_row),
+    )
+    table = read_table(source, None if format is None else str(format))
+    sample = list(islice(table.rows, _SAMPLE_ROWS))
+    if not sample or not table.names:
+        raise TopicGraphError(
+            f"{source.path} is empty{', but for a header' * bool(table.names and table.is_named)}. "
+            "Set dataset.path to a file with texts."
+        )
+    table.rows = chain(sample, table.rows)
+    return table, assign_roles(table, source, sample)
+
+
+def _existing(path: os.PathLike | Name) -> Path:
+    if path is None or path == "":
+        raise TopicGraphError("dataset=file needs a file or a folder: set dataset.path.")
+    file = Path(os.path.expanduser(path if isinstance(path, os.PathLike) else str(path)))
+    if not os.path.exists(file):
+        raise TopicGraphError(f"There is no file or folder {file.absolute()}. Check dataset.path.")
+    if not (file.is_file() or file.is_dir()):
+        raise TopicGraphError(f"{file} is a pipe or a device. Save its content to a file first.")
+    return file
+
+
+def _separator(separator: str | None, format: str | None) -> str | None:
+    if separator is None:
+        return "\t" if format == "tsv" else None
+    character = _SEPARATOR_NAMES.get(str(separator).lower(), str(separator))
+    if len(character) != 1 or character in '"\r\n':
+        raise TopicGraphError(
+            "dataset.separator must be one character, or tab, comma, semicolon or pipe, "
+            f"not {separator!r}."
+        )
+    return character
+
+
+def _chunks(table: Table, size: int) -> Iterator[list[list[str]]]:
+    """Each chunk as a list of columns."""
+    while rows := list(islice(table.rows, size)):
+        yield [list(column) for column in zip(*rows, strict=True)]
+
+
+def _records(columns: dict[str, list[str]], roles: dict[str, str], notes: list[str]) -> Records:
+    cells = {role: columns[name] for role, name in roles.items()}
+    # "billing" and "billing " are one class, and one group.
+    classes = {r: [cell.strip() for cell in cells[r]] for r in ("label", "group") if r in cells}
+    taken = (roles["text"], roles.get("id"))
+    return Records(
+        texts=cells["text"],
+        ids=cells.get("id"),
+        labels=classes.get("label"),
+        groups=classes.get("group"),
+        times=cells.get("time"),
+        columns={name: column for name, column in columns.items() if name not in taken},
+        notes=notes,
+    )
