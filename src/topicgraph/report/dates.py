@@ -21,9 +21,10 @@ PERIODS = {"day": 31, "week": 182, "month": 1096, "quarter": 3653, "year": np.in
 
 _TIME = re.compile(
     r"T?(?<!\d)\d{1,2}[:h]\d\d(:\d\d([.,]\d+)?)?(\s*[ap]\.?m\.?)?(\s*(Z|UTC|GMT))?"
-    r"(\s*[+-]\d\d?(:?\d\d)?)?(\s*[(\[].*[)\]])?|(?<=\d{8})T\d{4,6}.*",
+    r"(\s*[+-]\d\d?(:?\d\d)?)?(\s*[(\[].*[)\]])?|(?<!\d)\d\d?\s*[ap]m\b",
     re.IGNORECASE,
 )
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(?:(\d\d)(?:\d{4}|\d{6}|T\d+.*)?)?(?:\.0)?")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _WEEK = re.compile(r"(\d{4})-?W(\d\d)", re.IGNORECASE)
 _QUARTER = re.compile(r"(?=.*(\d{4}))(?:\d{4}\W?)?Q([1-4])(?:\W?\d{4})?", re.IGNORECASE)
@@ -94,6 +95,8 @@ def parse_periods(
 def _day_part(time: str) -> str:
     """The cell without its time of day. A count of days or seconds becomes an ISO date."""
     time = time.strip()
+    if compact := _COMPACT.fullmatch(time):  # 202404, 20240403, 20240403T101500
+        return "-".join(filter(None, compact.groups()))
     if not _NUMBER.fullmatch(time):
         return _TIME.sub(" ", time).strip()
     digits = time.replace(",", ".").partition(".")[0]
@@ -102,8 +105,6 @@ def _day_part(time: str) -> str:
     if len(digits) in (9, 10, 12, 13, 15, 16, 18, 19):  # Seconds, down to nanoseconds.
         seconds = int(digits) // 1000 ** (len(digits) // 3 - 3)
         return str(_EPOCH + timedelta(seconds // 86400))
-    if len(digits) in (6, 8, 14):  # 202404, 20240403, 20240403101500
-        return f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}"
     return time.removesuffix(".0")
 
 
@@ -152,6 +153,8 @@ def _read(cell: str, order: str) -> date | None:
     match numbers:
         case [year] if len(year) == 4 and (month or not words):
             return date(int(year), month or 1, 1)
+        case [year] if month and f"-{year}" in cell:  # Excel's Jun-24
+            return date(_year(year), month, 1)
         case [first, last] if month:
             year, day = (
                 (first, last)
@@ -180,9 +183,9 @@ def _suitable_period(days: list[date | None], cell_of: np.ndarray) -> str:
     ordinals = np.array([day.toordinal() if day else np.nan for day in days])[cell_of]
     # Percentiles, so that one mistyped year does not decide.
     first, last = np.nanpercentile(ordinals, [1, 99], method="nearest")
-    # Dates that were written as years, quarters or months are not cut any finer.
+    # Dates that were written as weeks, months, quarters or years are not cut any finer.
     periods = list(PERIODS)
-    for coarse in "month", "quarter", "year":
+    for coarse in list(PERIODS)[1:]:
         if all(day == _start(day, coarse) for day in days if day):
             periods = periods[periods.index(coarse) :]
     return next(period for period in periods if last - first <= PERIODS[period])

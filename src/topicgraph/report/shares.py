@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,6 +29,18 @@ class Breakdown:
     @property
     def totals(self) -> np.ndarray:
         return self.counts.sum(axis=1)
+
+    def __getitem__(self, parts: slice) -> "Breakdown":
+        return Breakdown(self.labels[parts], self.counts[parts])
+
+
+@dataclass(frozen=True)
+class Trend:
+    """A topic's share of the earlier and of the later half of the documents."""
+
+    topic: int
+    before: float
+    after: float
 
 
 def wilson_interval(count: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -87,6 +100,24 @@ def shares_table(breakdown: Breakdown, part: str, names: Sequence[str]) -> "pd.D
             "high": high,
         }
     ).round(6)
+
+
+def trends(dated: Breakdown) -> tuple[int, list[Trend]]:
+    """The first period of the later half of the documents, and the topics that changed there.
+
+    The level of the two-proportion test is 5% for all topics together: at 5% each, a model of 150
+    topics would show seven trends in pure noise.
+    """
+    running = np.cumsum(dated.totals)
+    split = int(np.abs(running[:-1] - running[-1] / 2).argmin()) + 1
+    totals = np.array([running[split - 1], running[-1] - running[split - 1]])
+    counts = np.array([dated.counts[:split].sum(axis=0), dated.counts[split:].sum(axis=0)])[:, 1:]
+    before, after = counts / totals[:, None]
+    pooled = counts.sum(axis=0) / totals.sum()
+    error = np.sqrt(pooled * (1 - pooled) * (1 / totals).sum())
+    clear = np.abs(after - before) > NormalDist().inv_cdf(1 - 0.025 / len(pooled)) * error
+    order = np.argsort(-np.abs(after - before), kind="stable").tolist()
+    return split, [Trend(topic, before[topic], after[topic]) for topic in order if clear[topic]]
 
 
 def _count(result: Result, labels: list[str], index: np.ndarray) -> Breakdown:

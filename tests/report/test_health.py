@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+from report_results import make_result, themed_texts, tickets
+from topicgraph.report import cooccurrence
+from topicgraph.report.health import check_health
+
+
+def found(result):
+    return {finding.kind: finding for finding in check_health(result)}
+
+
+def split(texts, labels, parts):
+    """Cut theme ``t`` into ``parts[t]`` topics by its texts' first words, as a model might."""
+    first_words = np.array([int(text.split()[0].rpartition("word")[2]) for text in texts])
+    return np.cumsum([0, *parts])[labels] + first_words % np.array(parts)[labels]
+
+
+@pytest.mark.parametrize("sizes", [[200] * 3, [700, 100, 100, 100], [100], [30, 30]])
+def test_one_topic_for_each_theme_is_healthy(sizes):
+    assert not found(make_result(*themed_texts(sizes)))
+
+
+@pytest.mark.parametrize("max_tokens", [cooccurrence.MAX_TOKENS, 3000])
+def test_themes_cut_into_four_are_duplicates(monkeypatch, max_tokens):
+    monkeypatch.setattr(cooccurrence, "MAX_TOKENS", max_tokens)
+    texts, labels = themed_texts([400] * 3)
+    findings = found(make_result(texts, split(texts, labels, [4] * 3)))
+    assert list(findings) == ["duplicate_topics"]
+    assert "0, 1, 2, 3; 4, 5, 6, 7; 8, 9, 10, 11" in findings["duplicate_topics"].message
+    assert "model.num_topics to about 3" in findings["duplicate_topics"].advice
+
+
+def test_empty_topics_are_unused():
+    finding = found(make_result(*themed_texts([200] * 3), 12))["unused_topics"]
+    assert finding.topics == tuple(range(3, 12))
+    assert "model.num_topics to about 3" in finding.advice
+
+
+def test_one_theme_in_several_topics_is_dominant():
+    texts, labels = themed_texts([700, 150, 150])
+    finding = found(make_result(texts, split(texts, labels, [4, 1, 1])))["dominant_theme"]
+    assert finding.topics == (0, 1, 2, 3)
+    assert "70%" in finding.message
+
+
+def test_a_topic_whose_words_never_meet_is_incoherent():
+    texts, labels = themed_texts([200] * 3)
+    result = make_result(texts, labels)
+    result.top_words[2] = ["theme0word1", "theme1word1", "theme2word1"]
+    assert found(result)["incoherent_topics"].topics == (2,)
+
+
+def test_one_topic_that_takes_everything_is_a_collapse():
+    texts, _ = themed_texts([100] * 3)
+    assert found(make_result(texts, [1] * 300, 3))["collapsed"].topics == (1,)
+
+
+def test_equal_proportions_everywhere_are_a_collapse():
+    result = tickets()
+    result.theta[:] = 1 / 3
+    assert list(found(result)) == ["collapsed"]
+
+
+def test_unassigned_documents_are_counted_by_reason():
+    texts, labels = themed_texts([40, 40])
+    result = make_result(texts + ["zzqx"] * 20, [*labels, *[-1] * 20])
+    result.status[85:] = 3
+    finding = found(result)["unassigned_documents"]
+    assert "20% of the documents: 5 empty, 15 with no known word" in finding.message
+    assert "text.min_df" in finding.advice
+
+
+def test_lost_words_name_the_filter_that_took_most():
+    result = tickets()
+    result.filters |= {"tokens_seen": 6000, "removed_by_min_df": 5, "removed_by_max_words": 900}
+    finding = found(result)["lost_words"]
+    assert "10% of the text" in finding.message
+    assert "text.max_words" in finding.advice

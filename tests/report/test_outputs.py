@@ -1,0 +1,95 @@
+import csv
+import json
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from report_results import make_result, tickets
+from topicgraph.datasets.records import Records
+from topicgraph.report.outputs import DocumentWriter, write_outputs
+
+COLUMNS = ["id", "text", "topic", "probability", "status", "topic_name"]
+FILES = {"topics.csv", "documents.csv", "doc_topics.npy", "metrics.json", "report.html"}
+
+
+def rows(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))
+
+
+def chunk(size, num_topics=2):
+    theta = np.random.default_rng(size).random((size, num_topics), np.float32)
+    return Records(["a text"] * size), theta, theta.argmax(1), np.zeros(size, int)
+
+
+def test_documents_keep_their_order_ids_and_columns(tmp_path):
+    columns = {"topic": list("1234"), "input_topic": list("5678"), "=x": ["@a", "-1", "", "NA"]}
+    texts = ["card declined", "", '=HYPERLINK("x")', "app\ncrashes \ud800"]
+    result = make_result(texts, [0, -1, 1, 1], ids=list("abcd"), columns=columns)
+    result.names = ["Cards", "+App"]
+    write_outputs(result, tmp_path)
+    assert rows(tmp_path / "documents.csv") == [
+        [*COLUMNS, "input_input_topic", "input_topic", "'=x"],
+        ["a", "card declined", "0", "0.954545", "ok", "Cards", "1", "5", "'@a"],
+        ["b", "", "-1", "0.0", "empty", "", "2", "6", "-1"],
+        ["c", '\'=HYPERLINK("x")', "1", "0.954545", "ok", "'+App", "3", "7", ""],
+        ["d", "app\ncrashes \ufffd", "1", "0.954545", "ok", "'+App", "4", "8", "NA"],
+    ]
+    np.testing.assert_array_equal(np.load(tmp_path / "doc_topics.npy"), result.theta)
+    assert rows(tmp_path / "topics.csv")[2][:3] == ["1", "'+App", "2"]
+
+
+def test_metrics_are_strict_json_with_the_findings(tmp_path):
+    result = tickets(num_topics=4, times=["2024-04-03"] * 119 + ["soon"])
+    result.metrics |= {"umass": np.float32("nan"), "timings": {"train": np.float32(1.5)}}
+    write_outputs(result, tmp_path)
+    metrics = json.loads((tmp_path / "metrics.json").read_text())
+    assert (metrics["npmi"], metrics["umass"], metrics["timings"]) == (0.125, None, {"train": 1.5})
+    assert [(found["kind"], found["topics"]) for found in metrics["health"]] == [
+        ("unused_topics", [3])
+    ]
+    assert metrics["dates"] == {"period": "day", "blank": 0, "unreadable": 1}
+
+
+def test_breakdowns_are_written_only_where_they_apply(tmp_path):
+    write_outputs(tickets(groups=["=web", "app"] * 60, times=["2023", "2024"] * 60), tmp_path)
+    assert rows(tmp_path / "topics_by_group.csv")[1][:2] == ["'=web", "0"]
+    assert rows(tmp_path / "topics_by_period.csv")[1][:2] == ["2023", "0"]
+    write_outputs(tickets(), tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == FILES
+
+
+@pytest.mark.parametrize("sizes", [(), (0,), (9, 0, 1200)])
+def test_chunks_join_into_one_table_and_one_matrix(tmp_path, sizes):
+    with DocumentWriter(tmp_path, 2) as writer:
+        for size in sizes:
+            writer.write(*chunk(size))
+    header, *documents = rows(tmp_path / "documents.csv")
+    assert header == COLUMNS
+    assert [int(row[0]) for row in documents] == list(range(sum(sizes)))
+    expected = np.concatenate([chunk(size)[1] for size in (0, *sizes)])
+    np.testing.assert_array_equal(np.load(tmp_path / "doc_topics.npy"), expected, strict=True)
+
+
+def test_a_failed_write_leaves_the_old_files(tmp_path):
+    def write(*chunks):
+        with DocumentWriter(tmp_path, 2) as writer:
+            for arguments in chunks:
+                writer.write(*arguments)
+
+    write(chunk(3))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(ValueError, match="theta"):
+        write(chunk(5), chunk(5, num_topics=3))
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_chunks_are_not_held_in_memory(tmp_path):
+    tracemalloc.start()
+    with DocumentWriter(tmp_path, 200) as writer:
+        for _ in range(50):
+            writer.write(*chunk(200, 200))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < (tmp_path / "doc_topics.npy").stat().st_size / 4

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+from report_results import make_result
+from topicgraph.report import shares
+from topicgraph.report.dates import parse_periods
+from topicgraph.report.shares import by_group, by_period, shares_table, trends, wilson_interval
+
+
+def grouped(groups, assignments, num_topics=None):
+    result = make_result(["word"] * len(groups), assignments, num_topics, groups=groups)
+    return shares_table(by_group(result), "group", result.names)
+
+
+@given(st.integers(0, 500), st.integers(1, 500))
+def test_intervals_match_scipy(count, others):
+    expected = binomtest(count, count + others).proportion_ci(method="wilson")
+    assert wilson_interval(count, count + others) == pytest.approx(tuple(expected), abs=1e-6)
+
+
+def test_every_document_is_in_a_group():
+    table = grouped(["", "web", "web ", "web"], [1, 0, 0, -1])
+    assert table[["group", "topic", "size", "total"]].to_numpy().tolist() == [
+        ["web", -1, 1, 3],
+        ["web", 0, 2, 3],
+        ["web", 1, 0, 3],
+        ["(blank)", 0, 0, 1],
+        ["(blank)", 1, 1, 1],
+    ]
+    assert table.groupby("group")["share"].sum().tolist() == pytest.approx([1, 1])
+
+
+def test_a_huge_table_leaves_out_only_zeros(monkeypatch):
+    monkeypatch.setattr(shares, "MAX_FULL_TABLE", 100)
+    table = grouped([f"customer {row}" for row in range(3000)], np.arange(3000) % 5)
+    assert table["size"].tolist() == [1] * 3000
+
+
+def test_undated_documents_come_last():
+    result = make_result(["word"] * 4, [0] * 4)
+    breakdown = by_period(result, parse_periods(["2021", "", "2020", "soon"]))
+    assert (breakdown.labels, breakdown.totals.tolist()) == (
+        ["2020", "2021", "(no date)"],
+        [1, 1, 2],
+    )
+
+
+def test_a_planted_trend_is_found_and_noise_is_not():
+    rng = np.random.default_rng(0)
+    years, topics = rng.integers(2020, 2024, 8000), rng.integers(0, 60, 8000)
+    topics[(years >= 2022) & (rng.random(8000) < 0.03)] = 7
+    periods = parse_periods([str(year) for year in years])
+    split, found = trends(by_period(make_result(["word"] * 8000, topics), periods))
+    assert periods.labels[split] == "2022"
+    assert [(trend.topic, trend.after > trend.before) for trend in found] == [(7, True)]

@@ -1,0 +1,64 @@
+"""Results with chosen assignments, so that the report is tested without training a model."""
+
+import numpy as np
+
+from topicgraph.datasets.records import Records
+from topicgraph.report.result import Result
+from topicgraph.text.corpus import Corpus
+
+THEMES = [
+    ["refund", "invoice", "charge", "card", "billing", "payment", "fee", "receipt", "tax", "plan"],
+    ["slow", "lag", "speed", "loading", "freeze", "timeout", "delay", "stall", "hang", "wait"],
+    ["login", "password", "reset", "account", "locked", "code", "email", "token", "user", "key"],
+]
+
+
+def make_result(texts, assignments, num_topics=None, **records):
+    """Words are split at spaces, and a topic's words are those of its documents."""
+    assignments = np.array(assignments)
+    num_topics = num_topics or assignments.max() + 1
+    documents = [text.split() if isinstance(text, str) else text for text in texts]
+    documents = [words * (t >= 0) for words, t in zip(documents, assignments.tolist(), strict=True)]
+    vocabulary = sorted({word for words in documents for word in words})
+    word_id = {word: index for index, word in enumerate(vocabulary)}
+    corpus = Corpus.from_lists([[word_id[word] for word in words] for words in documents])
+
+    member = assignments[:, None] == np.arange(num_topics)
+    theta = member + 0.1 / num_topics
+    counts = member.T @ corpus.counts
+    topic_word = counts + np.random.default_rng(0).random(counts.shape) ** 20 / 100
+    ranked = np.argsort(-topic_word, axis=1)[:, :20]
+    top_words = [[vocabulary[word] for word in words] for words in ranked]
+    return Result(
+        records=Records(texts, **records),
+        corpus=corpus,
+        status=(assignments < 0).astype(np.uint8),
+        theta=(theta / theta.sum(axis=1, keepdims=True)).astype(np.float32),
+        assignments=assignments,
+        vocabulary=vocabulary,
+        topic_word=topic_word / topic_word.sum(axis=1, keepdims=True),
+        top_words=top_words,
+        names=[", ".join(words[:3]) for words in top_words],
+        metrics={
+            "npmi": 0.125,
+            "diversity": 1.0,
+            "per_topic": {"npmi": [0.125] * num_topics},
+            "protocol": {"npmi": "Counted in whole documents."},
+        },
+        history=[{"epoch": epoch, "loss": 9 / epoch, "kl": 1.0} for epoch in (1, 2, 3)],
+        filters={"tokens_seen": len(corpus.token_ids), "tokens_kept": len(corpus.token_ids)},
+        model_name="spectral",
+    )
+
+
+def themed_texts(sizes, themes=None, length=5):
+    """``sizes[t]`` texts of theme ``t``, and each text's theme. Themes share no word."""
+    themes = themes or [[f"theme{t}word{w}" for w in range(30)] for t in range(len(sizes))]
+    rng = np.random.default_rng(0)
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    return [" ".join(rng.choice(themes[t], length, replace=False)) for t in labels], labels
+
+
+def tickets(**records):
+    """120 tickets: 50 on billing, 40 on speed and 30 on logging in."""
+    return make_result(*themed_texts([50, 40, 30], THEMES), **records)
