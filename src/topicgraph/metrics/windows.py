@@ -54,7 +54,7 @@ def index_documents(
 def count_windows(
     topics: list[list[str]], corpus: Corpus, vocabulary: Sequence[str], window: int | None
 ) -> Cooccurrence:
-    """Slide ``window`` tokens along each document. ``None``, or a shorter document, is one window."""
+    """Slide a window along each document. A shorter one, or any with ``None``, is one window."""
     if window is not None and window < 2:
         raise TopicGraphError(f"window must be 2 or more, or None for whole documents: {window}.")
     wanted = set(chain.from_iterable(topics))

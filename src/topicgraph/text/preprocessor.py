@@ -1,9 +1,9 @@
 """Documents to word ids, in the same way when fitting and ever after."""
 
 import string
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -65,7 +65,7 @@ class Preprocessor:
         """Learn stop words, boilerplate and the vocabulary in one pass, and encode ``docs``."""
         own = own_stop_words(options.stop_words)
         self = cls(letters_only=bool(options.letters_only), token_stop_words=frozenset(own))
-        scanned = scan(docs, self._split)
+        scanned = scan(docs, self._splitter())
         _require_words(scanned)
         sample = _sample_texts(scanned)
         self.from_tokens = len(sample) == 0
@@ -88,12 +88,13 @@ class Preprocessor:
 
     def encode(self, docs: Iterable[object]) -> Encoded:
         """The known words of each document, which do not depend on the other documents."""
-        scanned = scan(docs, self._split)
+        scanned = scan(docs, self._splitter())
         return self._encode(scanned, self._content(scanned))
 
     def tokenize(self, text: str) -> list[str]:
         """Every word of ``text`` in the vocabulary's spelling, known or not, stop words too."""
-        return [word for piece in strip_markup(text).split() for word in self._split(piece)]
+        split = self._splitter()
+        return [word for piece in strip_markup(text).split() for word in split(piece)]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON, with the stop words spelled out and no training text."""
@@ -139,9 +140,12 @@ class Preprocessor:
         """From our tokenizer's spelling to the commonest one in the user's token lists."""
         return {normalize(word): word for word in reversed(self.vocabulary)}
 
-    def _split(self, piece: str) -> list[str]:
-        if not self.from_tokens:
-            return split_piece(piece, self.letters_only)
+    def _splitter(self) -> Callable[[str], list[str]]:
+        if self.from_tokens:
+            return self._split_like_tokens
+        return partial(split_piece, letters_only=True) if self.letters_only else split_piece
+
+    def _split_like_tokens(self, piece: str) -> list[str]:
         # Another tokenizer may have kept what ours would change: "NASA", "end-to-end", ":)".
         for whole in (piece, piece.strip(string.punctuation)):
             if whole in self._ids:

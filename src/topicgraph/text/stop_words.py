@@ -13,6 +13,17 @@ from topicgraph.text.tokenizer import normalize
 _CONTENT_WORDS = {
     "en": """amount back bill bottom call computer cry describe detail down empty fill fire front
         full interest mill move name part serious show side sincere system thick thin top""",
+    "de": "gott mann mensch menschen ordnung recht rechte schlecht startseite suche teil uhr zeit",
+    "es": "acuerdo cuenta estado estados horas pais sal tarde tiempo trabajar trabajo uso valor",
+    "fr": "cher chère chers chères dos essai force état personnes pièce retour valeur voie",
+    "it": """attesa citta città comprare consiglio gruppo lavoro ministro mondo nome paese piedi
+        posto registrazione tempo titolo uomo vita""",
+    "pt": """apoio conselho corrente desligado estado falta grupo nome obra pessoas pontos povo
+        quarto sistema tempo trabalhar trabalho valor viagem""",
+    "ru": """вода война время глаз голова голос город дверь деньги дом дорога ждать жена женщина
+        жизнь земля книга комната лицо люди мать машина место мир москва народ нога ответить отец
+        плечо работа работать ребенок россия рука русский свет советский стол страна улица""",
+    "hi": "घर",
 }
 _ENGLISH_ADDITIONS = """
     did does doing having just shall theirs e.g i.e hi hello dear thank thanks regards

@@ -29,14 +29,15 @@ _INVISIBLE = regex.compile(
 )
 _LOOKALIKES = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "İ": "i", "™": " "})
 _ADDRESS = regex.compile(
-    rf"""(?:https?://|ftps?://|file://|mailto:|\bwww\.)[^\s<>"\]{_UNSPACED}]*+
-      | (?<![{_LATIN}.+-]) [{_LATIN}.+-]++ @ [{_LATIN}-]++ (?:\.[{_LATIN}-]++)++
+    rf"""(?:https?://|ftps?://|file://|\bwww\.)[^\s<>"\]{_UNSPACED}]*+
+      | (?<![{_LATIN}.+-]) (?:mailto:)? [{_LATIN}.+-]++ @ [{_LATIN}-]++ (?:\.[{_LATIN}-]++)++
       | (?<![{_LATIN}.-]) (?:[{_LATIN}-]++\.){{1,5}} (?:com|org|edu|gov|io|co|ly|be|de|uk)/[!-~]*+
       | \]\( [^()]*+ \)                    # where a Markdown link leads
       | (?<=\w) \.(?:com|org|edu|gov) \b   # amazon.com is about Amazon
     """,
     regex.VERBOSE,
 )
+_MAY_HOLD_ADDRESS = re.compile(r"[/@\]]|www\.|\.(?:com|org|edu|gov)")
 _WORD = regex.compile(
     rf"""[a-z]\#(?!\w) | [a-z]{{1,8}}+\+\+\d*+ | (?<![\w.])\.net\b   # c#, c++11, .net
       | [a-z]{{2,12}}+\.(?:net|js)\b                               # asp.net, node.js
@@ -74,12 +75,13 @@ def normalize(text: str) -> str:
 
 def split_piece(piece: str, letters_only: bool = False) -> list[str]:
     """The words of a piece of text that holds no whitespace and no markup."""
+    if piece.isalpha() and piece.isascii() and 1 < len(piece) <= MAX_WORD_LENGTH:
+        return [piece.lower()]
     piece = normalize(piece)
     bare = piece.rstrip(".").strip(_PUNCTUATION)
-    if bare.isascii() and (bare.isalpha() or (bare.isalnum() and not letters_only)):
-        too_short = letters_only and len(bare) < 2
-        return [] if too_short or len(bare) > MAX_WORD_LENGTH else [bare]
-    if "." in piece or "/" in piece or "](" in piece:
+    if bare.isalnum() and bare.isascii() and len(bare) <= MAX_WORD_LENGTH and not letters_only:
+        return [bare]
+    if _MAY_HOLD_ADDRESS.search(piece):
         piece = _ADDRESS.sub(" ", piece)
     if letters_only:
         words = _LETTERS.findall(piece)
@@ -106,7 +108,7 @@ def _divide_unspaced(run: str) -> list[str]:
     run = _KANA_ENDING.sub("", run)  # After a Japanese word, hiragana is grammar.
     if _IS_KATAKANA.match(run):
         return [run]
-    words = []
+    words: list[str] = []
     for part in re.split("[的吗嗎呢]", run):  # Chinese particles, which pair with anything.
         characters = _CHARACTER.findall(part)
         words += [a + b for a, b in pairwise(characters)] or characters

@@ -36,7 +36,7 @@ def choose_vocabulary(
 
     too_rare = (frequency > 0) & (frequency < min_df)
     too_common = (frequency >= min_df) & (frequency > max_df)
-    allowed = np.flatnonzero((frequency >= min_df) & ~too_common)
+    allowed = np.flatnonzero((frequency >= min_df) & ~too_common).tolist()
     ranked = sorted(zip((-frequency[allowed]).tolist(), (words[i] for i in allowed), strict=True))
     vocabulary = [word for _, word in ranked[:max_words]]
     filters = {
@@ -79,7 +79,7 @@ def _frequency_limits(
 
     def empties_too_many(low: int, high: int) -> bool:
         kept = ((frequency >= low) & (frequency <= high)).astype(np.float32)
-        return np.count_nonzero(corpus.counts @ kept) < (1 - MAX_EMPTIED) * num_documents
+        return int(np.count_nonzero(corpus.counts @ kept)) < (1 - MAX_EMPTIED) * num_documents
 
     high = num_documents if options.max_df is None else math.floor(as_count(options.max_df))
     if options.min_df is not None:
