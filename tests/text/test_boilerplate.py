@@ -42,6 +42,7 @@ def fit(docs):
         "{}\n\n" + DISCLAIMER,
         DISCLAIMER + " {}",
         "{} Sent from my iPhone",
+        "{}\nAcme Support Team",
         "{}\nKind regards,\nAcme Support Team\nCase {}",
     ],
 )

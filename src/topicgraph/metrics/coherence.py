@@ -13,7 +13,7 @@ from topicgraph.metrics.windows import Cooccurrence, count_windows, index_docume
 
 EPSILON = 1e-12
 C_V_WINDOW = 110
-_GIVEN = "the given documents"
+_GIVEN = "the given corpus"
 Documents = Iterable[Sequence[str]]
 
 
@@ -48,7 +48,7 @@ def npmi_score(
 ) -> Score:
     unit = f"sliding windows of {window} tokens" if window else "whole documents"
     protocol = (
-        f"Mean NPMI over the pairs of each topic's top {top_n} words, counted over {unit} in "
+        f"Mean NPMI over the pairs of each topic's top {top_n} words, counted over {unit} of "
         f"{source}, with epsilon 1e-12; a pair with a missing word scores -1."
     )
     return _mean_over_topics(_topic_npmi, counts, protocol)
@@ -57,7 +57,7 @@ def npmi_score(
 def umass_score(counts: Cooccurrence, source: str, top_n: int = TOP_WORDS) -> Score:
     protocol = (
         f"Mean log P(word | higher-ranked word) over the pairs of each topic's top {top_n} words, "
-        f"counted over whole documents in {source}, with epsilon 1e-12; a pair with a missing "
+        f"counted over whole documents of {source}, with epsilon 1e-12; a pair with a missing "
         "word scores log(epsilon)."
     )
     return _mean_over_topics(_topic_umass, counts, protocol)

@@ -1,0 +1,3 @@
+"""Texts to word ids: the tokenizer, stop words, the vocabulary and the corpus."""
+
+__all__: list[str] = []

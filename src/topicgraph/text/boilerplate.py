@@ -13,8 +13,8 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.text.scanner import keep_tokens
 
 # The lengths of the runs compared, in words. Either end of a document counts as a word, so that
-# "Sent from my iPhone" is a short run.
-SHORT_RUN, LONG_RUN = 5, 12
+# a closing "Acme Support Team" is a short run.
+SHORT_RUN, LONG_RUN = 4, 12
 # How many of the distinct documents must hold a run, and how many are as good as all.
 MIN_SHARE, NEARLY_ALL = 0.2, 0.85
 MIN_DOCUMENTS = 8

@@ -22,11 +22,11 @@ _UNSPACED = rf"\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{_CLUSTERED}"
 _START = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _RUN = rf"{_START}[[\p{{L}}\p{{N}}\p{{M}}\u200c]--[{_UNSPACED}]]*+"
 
-# Normalising takes quadratic time on a pile of combining marks, which no language has.
 _INVISIBLE = regex.compile(
-    r"[\p{M}\uff9e\uff9f]{30,}|[[\p{Cf}\p{Variation_Selector}\u0640\u20e3]--[\u200b\u200c]]+",
-    regex.V1,
+    r"[[\p{Cf}\p{Variation_Selector}\u0640\u20e3]--[\u200b\u200c]]+", regex.V1
 )
+# Normalising takes quadratic time on a pile of combining marks, which no language has.
+_PILE_OF_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30,}")
 _LOOKALIKES = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "İ": "i", "™": " "})
 _ADDRESS = regex.compile(
     rf"""(?:https?://|ftps?://|file://|\bwww\.)[^\s<>"\]{_UNSPACED}]*+
@@ -69,7 +69,8 @@ def tokenize(text: str, letters_only: bool = False) -> list[str]:
 def normalize(text: str) -> str:
     """One spelling for what reads the same: lower case, composed, of ordinary width."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_LOOKALIKES))
+        text = _PILE_OF_MARKS.sub("", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFKC", text.translate(_LOOKALIKES))
     return text.lower()
 
 
