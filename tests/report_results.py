@@ -28,7 +28,10 @@ def make_result(texts, assignments, num_topics=None, **records):
     counts = member.T @ corpus.counts
     topic_word = counts + np.random.default_rng(0).random(counts.shape) ** 20 / 100
     ranked = np.argsort(-topic_word, axis=1)[:, :20]
-    top_words = [[vocabulary[word] for word in words] for words in ranked]
+    top_words = [
+        [vocabulary[word] for word in words if row[word] or not row.any()]
+        for words, row in zip(ranked, counts, strict=True)
+    ]
     return Result(
         records=Records(texts, **records),
         corpus=corpus,

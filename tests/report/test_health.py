@@ -16,7 +16,7 @@ def split(texts, labels, parts):
     return np.cumsum([0, *parts])[labels] + first_words % np.array(parts)[labels]
 
 
-@pytest.mark.parametrize("sizes", [[200] * 3, [700, 100, 100, 100], [100], [30, 30]])
+@pytest.mark.parametrize("sizes", [[200] * 3, [700, 100, 100, 100], [930, 40, 30], [100], [30, 30]])
 def test_one_topic_for_each_theme_is_healthy(sizes):
     assert not found(make_result(*themed_texts(sizes)))
 
@@ -42,6 +42,18 @@ def test_one_theme_in_several_topics_is_dominant():
     finding = found(make_result(texts, split(texts, labels, [4, 1, 1])))["dominant_theme"]
     assert finding.topics == (0, 1, 2, 3)
     assert "70%" in finding.message
+
+
+def test_topics_that_share_a_keyword_are_one_theme():
+    texts, labels = themed_texts([200, 200, 200, 300])
+    texts[:600] = [f"excel {text}" for text in texts[:600]]
+    assert found(make_result(texts, labels))["dominant_theme"].topics == (0, 1, 2)
+
+
+def test_an_everyday_word_in_long_documents_is_no_theme():
+    themes = [[f"theme{theme}word{word}" for word in range(100)] for theme in range(3)]
+    texts, labels = themed_texts([100] * 3, themes, length=60)
+    assert not found(make_result([f"writes {text}" for text in texts], labels))
 
 
 def test_a_topic_whose_words_never_meet_is_incoherent():

@@ -38,12 +38,20 @@ def topic_lift(result: Result) -> np.ndarray:
     return np.divide(np.maximum(observed, 0), expected, out=lift, where=expected > 1e-9)
 
 
-def word_usage(result: Result) -> sparse.csr_array:
-    """``[K, V]``: how many of each topic's documents have each word."""
+def topic_keywords(result: Result) -> sparse.csr_array:
+    """``[K, V]``: 1 for a word that is in 30% of a topic's documents and is 3% of their words.
+
+    The second limit keeps out everyday words, which any long document has.
+    """
     presence, assignments = sample(result)
     rows = np.flatnonzero(assignments >= 0)
     shape = (result.num_topics, len(assignments))
-    return sparse.csr_array((np.ones(len(rows)), (assignments[rows], rows)), shape=shape) @ presence
+    members = sparse.csr_array((np.ones(len(rows)), (assignments[rows], rows)), shape=shape)
+    usage = members @ presence
+    # In a tiny topic every word would pass, so a keyword also needs five documents.
+    least = np.maximum(0.3 * members.sum(axis=1), 0.03 * usage.sum(axis=1)).clip(min=5)
+    usage.data = (usage.data >= np.repeat(least, np.diff(usage.indptr))).astype(float)
+    return usage
 
 
 def cosine(rows: sparse.csr_array | np.ndarray) -> np.ndarray:

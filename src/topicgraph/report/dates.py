@@ -24,6 +24,7 @@ _TIME = re.compile(
     r"(\s*[+-]\d\d?(:?\d\d)?)?(\s*[(\[].*[)\]])?|(?<!\d)\d\d?\s*[ap]m\b",
     re.IGNORECASE,
 )
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?!\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(?:(\d\d)(?:\d{4}|\d{6}|T\d+.*)?)?(?:\.0)?")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _WEEK = re.compile(r"(\d{4})-?W(\d\d)", re.IGNORECASE)
@@ -95,6 +96,8 @@ def parse_periods(
 def _day_part(time: str) -> str:
     """The cell without its time of day. A count of days or seconds becomes an ISO date."""
     time = time.strip()
+    if _ISO.match(time):  # The usual case, and much quicker than the general one.
+        return time[:10]
     if compact := _COMPACT.fullmatch(time):  # 202404, 20240403, 20240403T101500
         return "-".join(filter(None, compact.groups()))
     if not _NUMBER.fullmatch(time):

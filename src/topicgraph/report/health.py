@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from topicgraph.report.cooccurrence import cosine, topic_lift, word_usage
+from topicgraph.report.cooccurrence import cosine, topic_keywords, topic_lift
 from topicgraph.report.result import Result
 from topicgraph.text.preprocessor import STATUSES
 
 MAX_UNASSIGNED = 0.05
-MIN_TOKENS_KEPT = 0.25  # Stop words alone take about half of ordinary prose.
+MIN_TOKENS_KEPT = 0.5  # Of those that are not stop words.
 MAX_TOPIC_SHARE = 0.9
 MIN_THETA_SPREAD = 0.02
 MIN_LIFT = 1.1
-SAME_WORDS = 0.9
-SAME_COMPANY = 0.8
-SAME_THEME = 0.6
+DUPLICATE_COSINE = 0.9
+DUPLICATE_KINSHIP = 0.9
+THEME_KINSHIP = 0.75
 
 _REASONS = {
     "empty": ("empty", "Check that dataset.text_column names the right column."),
@@ -64,7 +64,8 @@ def _collapsed(result: Result) -> Iterator[Finding]:
         "Unless the documents really are all alike, the encoder has collapsed: use "
         "model.init=spectral, raise trainer.max_epochs, or try another model or seed."
     )
-    if share > MAX_TOPIC_SHARE:
+    # Beside topics that are in use, a very large one is only a very large theme.
+    if share > MAX_TOPIC_SHARE and _unused(result).mean() >= 0.5:
         message = f"Topic {largest} takes {share:.0%} of the assigned documents."
         yield Finding("collapsed", message, advice, (largest,))
     elif spread < MIN_THETA_SPREAD:
@@ -72,34 +73,42 @@ def _collapsed(result: Result) -> Iterator[Finding]:
 
 
 def _repeated_topics(result: Result, lift: np.ndarray) -> Iterator[Finding]:
-    usage = cosine(word_usage(result))
-    coherence = lift.diagonal()
     # A theme that is cut at random gives topics with different top words, but those words meet
-    # each other's as often as their own.
-    same_company = (lift > MIN_LIFT) & (
-        lift >= SAME_COMPANY * np.maximum.outer(coherence, coherence)
-    )
-    duplicates = same_company | (cosine(result.topic_word) > SAME_WORDS)
-
-    for theme in _clusters(duplicates | (usage > SAME_THEME)):
-        share = result.sizes[theme].sum() / max(result.sizes.sum(), 1)
-        if share > 0.5 and np.count_nonzero(result.sizes[theme]) > 1:
-            yield Finding(
-                "dominant_theme",
-                f"One theme fills several topics ({_listed(theme)}) and {share:.0%} of the "
-                "assigned documents, so smaller themes may have no topic of their own.",
-                "Raise model.num_topics, or fit again on the documents outside these topics.",
-                tuple(theme),
-            )
+    # each other's as often as their own: a kinship of 1.
+    coherence = np.maximum(lift.diagonal(), MIN_LIFT)
+    kinship = np.where(lift > MIN_LIFT, lift / np.maximum.outer(coherence, coherence), 0)
+    duplicates = (kinship > DUPLICATE_KINSHIP) | (cosine(result.topic_word) > DUPLICATE_COSINE)
+    dominant = _dominant_theme(result, duplicates | (kinship > THEME_KINSHIP))
+    yield from dominant
     if clusters := _clusters(duplicates):
-        spare = sum(len(cluster) - 1 for cluster in clusters)
+        enough = result.num_topics - sum(len(cluster) - 1 for cluster in clusters)
         shown = "; ".join(map(_listed, clusters[:6])) + ("; and more" if clusters[6:] else "")
+        # With a dominant theme, fewer topics would leave even less room for the small ones.
+        fewer = "" if dominant else f", or lower model.num_topics to about {max(enough, 2)}"
         yield Finding(
             "duplicate_topics",
             f"Some topics duplicate each other: {shown}.",
-            f"Merge them, or lower model.num_topics to about {result.num_topics - spare}.",
+            f"Merge them{fewer}.",
             tuple(sorted(topic for cluster in clusters for topic in cluster)),
         )
+
+
+def _dominant_theme(result: Result, akin: np.ndarray) -> list[Finding]:
+    keywords = topic_keywords(result)
+    for theme in _clusters(akin | ((keywords @ keywords.T).toarray() > 0)):
+        share = result.sizes[theme].sum() / max(result.sizes.sum(), 1)
+        if share > 0.5 and np.count_nonzero(result.sizes[theme]) > 1:
+            message = (
+                f"One theme fills several topics ({_listed(theme)}) and {share:.0%} of the "
+                "assigned documents, so smaller themes may have no topic of their own."
+            )
+            advice = (
+                "Raise model.num_topics and merge the theme's topics, or fit again on the "
+                "documents outside them. If they only share a filler word, add it to "
+                "text.stop_words."
+            )
+            return [Finding("dominant_theme", message, advice, tuple(theme))]
+    return []
 
 
 def _unused(result: Result) -> np.ndarray:
@@ -155,13 +164,12 @@ def _lost_words(filters: dict[str, int]) -> Iterator[Finding]:
         "removed_by_min_df": ("too rare", "Lower text.min_df."),
         "removed_by_max_words": ("over the limit", "Raise text.max_words."),
         "removed_by_max_df": ("too common", "Raise text.max_df."),
-        "removed_as_stop_words": ("stop words", "Shorten text.stop_words."),
     }
     removed = {key: filters[key] for key in causes if filters.get(key)}
     counts = ", ".join(f"{count:,} {causes[key][0]}" for key, count in removed.items())
     yield Finding(
         "lost_words",
-        f"The filters left {kept / seen:.0%} of the text. Words removed: {counts or 'none'}.",
+        f"The vocabulary covers {kept / seen:.0%} of the text. Words left out: {counts or 'none'}.",
         causes[max(causes, key=lambda key: removed.get(key, 0))][1],
     )
 

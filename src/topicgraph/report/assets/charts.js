@@ -99,8 +99,8 @@ function drawMap(element, topics, { positions, links }) {
     const diameter = Math.max(8, Math.sqrt(scale * topic.size));
     const name = width > 700 && topics.length <= 40 ? topic.name : topic.name.split(", ")[0];
     const label = named.has(topic) ? shorten(name, 26) : "";
-    const box = { width: Math.max(diameter, 6.8 * label.length), height: diameter + (label ? 16 : 0) };
-    return { diameter, label, ...box };
+    const text = { width: 6.8 * label.length, height: label ? 16 : 0 };
+    return { diameter, label, width: Math.max(diameter, text.width), height: diameter + text.height };
   });
   spread(bubbles, positions, width, height);
   const x = bubbles.map((bubble) => bubble.x);

@@ -10,8 +10,9 @@ function drawWordGraph(svg, topic, zoom = 1) {
   const emphasis = weights.map((weight) => (weight ** 0.5 - least) / Math.max(1 - least, 0.5));
   const [smallest, growth] = width < 500 ? [12, 8] : [14, 14];
   const words = weights.map((_, index) => {
-    const word = drawWord(svg, topic.words[index], zoom * (smallest + growth * emphasis[index]), index);
-    addSvg(word.node, "title").textContent = `In ${count(documents[index])} of the topic's documents`;
+    const size = zoom * (smallest + growth * emphasis[index]);
+    const word = drawWord(svg, topic.words[index], size, index);
+    addSvg(word.node, "title").textContent = `Documents in this topic: ${count(documents[index])}`;
     return word;
   });
   const fits = spread(words, positions, width, height);
@@ -44,7 +45,8 @@ function drawWord(svg, word, size, rank) {
   text.textContent = word;
   const width = text.getComputedTextLength() + 1.3 * size;
   const height = 1.75 * size;
-  node.prepend(addSvg(node, "rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }));
+  const pill = { x: -width / 2, y: -height / 2, width, height, rx: height / 2 };
+  node.prepend(addSvg(node, "rect", pill));
   return { node, width, height };
 }
 
