@@ -1,0 +1,93 @@
+"""GraphBTM's graphs: words joined by how often they fall in one window."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch_geometric.data import Batch, Data
+
+from topicgraph.graphs.convert import WordIds, as_corpus
+from topicgraph.graphs.documents import Documents
+from topicgraph.graphs.limits import check_edges
+
+
+def biterm_batch(
+    documents: Documents, rows: Tensor, window: int, max_length: int | None = None
+) -> Batch:
+    """One graph for each mini-corpus, that is each row of ``rows``, built on their device.
+
+    Equal to ``Batch.from_data_list`` of their :func:`biterm_graph`, without the loop.
+    """
+    if window < 2:
+        raise ValueError(f"window must be at least 2 words, not {window}.")
+    num_graphs, sample_size = rows.shape
+    num_words = max(documents.corpus.num_words, 1)
+    word, document, position = documents.tokens(rows.flatten())
+    longest = documents.longest
+    if max_length is not None and longest > max_length:
+        kept = (position < max_length).nonzero().squeeze(1)
+        word, document, longest = word[kept], document[kept], max_length
+
+    graph_word, node = (document // sample_size * num_words + word).unique(return_inverse=True)
+    batch, n_id = graph_word // num_words, graph_word % num_words
+    reach = max(min(window, longest) - 1, 1)
+    edge_index, edge_weight = _count_pairs(node, document, len(n_id), reach)
+    ptr = torch.searchsorted(batch, torch.arange(num_graphs + 1, device=rows.device))
+    return Batch(
+        n_id=n_id,
+        edge_index=edge_index,
+        edge_weight=edge_weight,
+        num_nodes=len(n_id),
+        batch=batch,
+        ptr=ptr,
+    )
+
+
+def _count_pairs(
+    node: Tensor, document: Tensor, num_nodes: int, reach: int
+) -> tuple[Tensor, Tensor]:
+    """Count the tokens of one document at most ``reach`` apart, as sorted edges between nodes."""
+    fix = "Lower trainer.batch_size, model.sample_size, model.window or model.max_length."
+    check_edges(2 * reach * len(node), "One batch of biterm graphs", fix)
+    if not len(node):
+        return node.new_empty(2, 0), node.new_empty(0, dtype=torch.float32)
+
+    # An edge is one integer, so that counting is one sort; narrow integers sort faster.
+    bits = num_nodes.bit_length()
+    dtype = torch.int32 if 2 * bits <= 30 else torch.int64
+    node, document = node.to(dtype), document.to(dtype)
+
+    def following(values: Tensor) -> Tensor:
+        return F.pad(values[1:], (0, reach), value=-1).unfold(0, reach, 1)
+
+    first, second = node.unsqueeze(1), following(node)
+    keys = torch.stack([first << bits | second, second << bits | first])
+    # Pairs that span two documents get a key that sorts last. The last token always makes one.
+    keys.masked_fill_(following(document) != document.unsqueeze(1), num_nodes << bits)
+    keys, counts = keys.flatten().unique(return_counts=True)
+    keys = keys[:-1]
+    return torch.stack([keys >> bits, keys & (1 << bits) - 1]).long(), counts[:-1].float()
+
+
+def biterm_graph(documents: WordIds, *, window: int = 30) -> Data:
+    """GraphBTM's graph of one mini-corpus, over only the words present.
+
+    Two tokens of a document that are fewer than ``window`` places apart are a biterm, and add 1 to
+    their edge in each direction. A word repeated within the window so gains a self-loop of 2.
+
+    Args:
+        documents: The mini-corpus, as sequences of word ids. For one document, ``[document]``.
+        window: The window's length in words.
+
+    Returns:
+        ``n_id`` (each node's word, ascending), ``edge_index``, ``edge_weight`` and ``num_nodes``.
+    """
+    corpus = as_corpus(documents)
+    if not len(corpus):
+        corpus = as_corpus([[]])
+    graph = biterm_batch(Documents(corpus), torch.arange(len(corpus)).unsqueeze(0), window)
+    return Data(
+        n_id=graph.n_id,
+        edge_index=graph.edge_index,
+        edge_weight=graph.edge_weight,
+        num_nodes=len(graph.n_id),
+    )

@@ -1,0 +1,49 @@
+"""Words joined by the similarity of their pretrained vectors."""
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+from torch_geometric.data import Data
+
+from topicgraph.graphs.convert import to_data
+from topicgraph.graphs.limits import check_edges
+from topicgraph.graphs.neighbors import nearest_neighbors, similarity_blocks
+
+
+def semantic_graph(
+    vectors: Tensor | np.ndarray, *, threshold: float | None = None, num_neighbors: int = 5
+) -> Data:
+    r"""DWGTM's :math:`\mathcal{G}^s` (Eq. 13): edges weighted by the cosine of two words' vectors.
+
+    Args:
+        vectors: One row a word. A row of zeros is a word without a vector, and gets no edge.
+        threshold: Join every pair whose cosine is above this, as the paper does. A good value
+            depends on the vectors, so by default each word is joined to its nearest instead.
+        num_neighbors: How many nearest words, if there is no threshold.
+
+    Returns:
+        ``edge_index`` (both directions, sorted, no self-loops), ``edge_weight`` and ``num_nodes``.
+    """
+    vectors = vectors.detach() if isinstance(vectors, Tensor) else torch.tensor(vectors)
+    if vectors.dim() != 2 or not len(vectors) or not vectors.isfinite().all():
+        raise ValueError("vectors must be a matrix of finite numbers, with one row a word.")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise ValueError(f"threshold is a cosine between 0 and 1, not {threshold}.")
+    vectors = vectors.float()
+    if threshold is None:
+        matrix = nearest_neighbors(vectors, num_neighbors)
+    else:
+        matrix = _pairs_above(vectors, threshold)
+    return to_data(matrix.maximum(matrix.T).tocsr())
+
+
+def _pairs_above(vectors: Tensor, threshold: float) -> sparse.csr_array:
+    blocks, rows, edges = [], 0, 0
+    for block in similarity_blocks(vectors):
+        blocks.append(sparse.csr_array(block.where(block > threshold, 0).cpu().numpy()))
+        rows, edges = rows + len(block), edges + blocks[-1].nnz
+        if rows >= 1000:  # Enough rows to tell the whole graph's size from.
+            fix = "Raise model.semantic_threshold, or lower text.max_words."
+            check_edges(edges * len(vectors) / rows, "The semantic graph", fix)
+    return sparse.vstack(blocks, format="csr")

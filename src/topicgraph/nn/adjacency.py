@@ -1,0 +1,115 @@
+"""PyG's three graph formats, brought to the one that multiplies fastest."""
+
+import warnings
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch_geometric.typing import Adj, SparseTensor
+from torch_geometric.utils import coalesce
+
+
+class Adjacency(NamedTuple):
+    """A graph as :class:`SparseGCNConv` takes it.
+
+    Attributes:
+        edges: The CSR matrix ``adj_t``. Where the weights need gradients it is ``edge_index``,
+            because torch differentiates a CSR matrix through a dense one.
+        weight: The weights that go with ``edge_index``.
+        degree: The row sums of :math:`A + I`, as a column. ``None`` if already normalised.
+    """
+
+    edges: Tensor
+    weight: Tensor | None
+    degree: Tensor | None
+
+
+def csr_matrix(row_ptr: Tensor, col: Tensor, weight: Tensor) -> Tensor:
+    """A square CSR tensor over these arrays, without a copy or a check."""
+    size = (len(row_ptr) - 1,) * 2
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sparse (CSR tensor support|invariant checks)")
+        return torch.sparse_csr_tensor(row_ptr, col, weight, size, check_invariants=False)
+
+
+def sorted_to_csr(row: Tensor, col: Tensor, weight: Tensor, num_nodes: int) -> Tensor:
+    """The CSR tensor of distinct entries that are sorted by row, then by column."""
+    nodes = torch.arange(num_nodes + 1, device=row.device, dtype=row.dtype)
+    return csr_matrix(torch.searchsorted(row.contiguous(), nodes), col.contiguous(), weight)
+
+
+def _entries(edge_index: Adj, edge_weight: Tensor | None) -> tuple[Tensor, Tensor | None]:
+    """The (target, source) index and the weights of a graph in any format."""
+    if isinstance(edge_index, SparseTensor):
+        row, col, weight = edge_index.coo()
+        return torch.stack([row, col]), weight
+    if edge_index.layout != torch.strided:
+        entries = edge_index.to_sparse_coo().coalesce()
+        return entries.indices(), entries.values()
+    return torch.stack([edge_index[1], edge_index[0]]).long(), edge_weight
+
+
+def prepare_adjacency(
+    edge_index: Adj, edge_weight: Tensor | None, like: Tensor, normalize: bool = True
+) -> Adjacency:
+    """Convert a graph once for all layers. ``like`` has a row a node, and gives the dtype."""
+    num_nodes = len(like)
+    dtype = torch.promote_types(like.dtype, torch.float32)
+    is_csr = isinstance(edge_index, Tensor) and edge_index.layout == torch.sparse_csr
+    if is_csr and not edge_index.requires_grad:
+        matrix = edge_index.to(dtype)
+    else:
+        index, weight = _entries(edge_index, edge_weight)
+        weight = like.new_ones(index.size(1), dtype=dtype) if weight is None else weight.to(dtype)
+        if index.numel() and index.max() >= num_nodes:
+            raise IndexError(f"An edge names node {int(index.max())}, of {num_nodes} nodes.")
+        if weight.requires_grad:
+            degree = weight.new_ones(num_nodes).index_add(0, index[0], weight).unsqueeze(1)
+            return Adjacency(index.flip(0), weight, degree if normalize else None)
+        index, weight = coalesce(index, weight, num_nodes)
+        matrix = sorted_to_csr(index[0], index[1], weight, num_nodes)
+    if matrix.shape != (num_nodes, num_nodes):
+        raise ValueError(f"The adjacency is {tuple(matrix.shape)}, for {num_nodes} nodes.")
+    if not normalize:
+        return Adjacency(matrix, None, None)
+    return Adjacency(matrix, None, 1 + csr_product(matrix, like.new_ones(num_nodes, 1)))
+
+
+def csr_product(matrix: Tensor, x: Tensor) -> Tensor:
+    """``matrix @ x`` in the matrix's precision, also under autocast."""
+    x = x.to(matrix.dtype).contiguous()
+    with torch.autocast(x.device.type, enabled=False):
+        if not x.is_cpu:
+            return matrix @ x
+        # The same sums of weighted rows, in a CPU kernel that is faster than the sparse one.
+        return F.embedding_bag(
+            matrix.col_indices(),
+            x,
+            matrix.crow_indices(),
+            mode="sum",
+            per_sample_weights=matrix.values(),
+            include_last_offset=True,
+        )
+
+
+def gcn_adjacency(edge_index: Adj, edge_weight: Tensor | None, num_nodes: int) -> Tensor:
+    r"""Normalise a fixed graph once, for layers built with ``normalize=False``.
+
+    .. math:: \hat{A} = D^{-1/2} (A + I) D^{-1/2}
+
+    A self-loop of weight :math:`a` becomes :math:`a + 1`, whatever the input's format.
+
+    Shapes:
+        - **input:** edge indices :math:`(2, |E|)` or a sparse ``adj_t``, edge weights
+          :math:`(|E|)` *(optional)*
+        - **output:** the CSR tensor ``adj_t``, :math:`(|V|, |V|)`
+    """
+    index, weight = _entries(edge_index, edge_weight)
+    if weight is None or not weight.is_floating_point():
+        weight = torch.ones_like(index[0]).float() if weight is None else weight.float()
+    loops = torch.arange(num_nodes, device=index.device).expand(2, -1)
+    weight = torch.cat([weight.detach(), weight.new_ones(num_nodes)])
+    (row, col), weight = coalesce(torch.cat([index, loops], 1), weight, num_nodes)
+    scale = weight.new_zeros(num_nodes).index_add_(0, row, weight).rsqrt()
+    return sorted_to_csr(row, col, scale[row] * weight * scale[col], num_nodes)

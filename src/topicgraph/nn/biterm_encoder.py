@@ -1,0 +1,105 @@
+"""GraphBTM's encoder."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch_geometric.typing import Adj
+
+from topicgraph.nn.adjacency import prepare_adjacency
+from topicgraph.nn.conv import SparseGCNConv
+
+
+class BitermGraphEncoder(torch.nn.Module):
+    r"""One value a word from each biterm graph: Eq. 7 of `"GraphBTM: Graph Enhanced Autoencoded
+    Variational Inference for Biterm Topic Model" <https://aclanthology.org/D18-1495>`_.
+
+    .. math::
+        H_1 &= \mathrm{relu}(\hat{A} (X W_1 + b_1)) \\
+        H_2 &= \mathrm{relu}(\hat{A} (H_1 W_2 + b_2)) + H_1 \\
+        h &= \mathrm{softplus}(\hat{A} (H_2 W_3 + b_3))
+
+    A node's input :math:`X` is its row of :math:`A + I`, with a column for each word of the
+    vocabulary. That matrix is never formed: :math:`X W_1` needs only the rows of the words present.
+
+    Args:
+        num_words: The size of the vocabulary.
+        hidden_channels: The width of both hidden layers, or a pair of widths.
+        dropout: The probability of zeroing a hidden feature in training.
+        residual: Whether to add :math:`H_1` to the second layer; through a linear map, if their
+            widths differ.
+        scale_input: Whether to divide each node's input by its degree.
+        symmetric: Promise that the graph is undirected, for a faster backward pass. On a directed
+            graph the gradients would be wrong.
+
+    Shapes:
+        - **input:** each node's word :math:`(|V|)`, edge indices :math:`(2, |E|)` or a sparse
+          ``adj_t``, edge weights :math:`(|E|)` *(optional)*, batch vector :math:`(|V|)`
+          *(optional)*, the number of graphs *(optional; needed if the last ones have no node)*
+        - **output:** :math:`(\text{graphs}, \text{num\_words})`, 0 for absent words
+    """
+
+    def __init__(
+        self,
+        num_words: int,
+        hidden_channels: int | tuple[int, int],
+        *,
+        dropout: float = 0.0,
+        residual: bool = True,
+        scale_input: bool = True,
+        symmetric: bool = False,
+    ) -> None:
+        super().__init__()
+        self.num_words = num_words
+        self.hidden_channels = hidden_channels
+        self.dropout = dropout
+        self.residual = residual
+        self.scale_input = scale_input
+        first, second = (
+            (hidden_channels,) * 2 if isinstance(hidden_channels, int) else hidden_channels
+        )
+        self.conv1 = SparseGCNConv(num_words, first, bias=True, symmetric=symmetric)
+        self.conv2 = SparseGCNConv(first, second, bias=True, symmetric=symmetric)
+        self.conv3 = SparseGCNConv(second, 1, bias=True, symmetric=symmetric)
+        projects = residual and first != second
+        self.shortcut = torch.nn.Linear(first, second, bias=False) if projects else None
+
+    def reset_parameters(self) -> None:
+        for layer in (self.conv1, self.conv2, self.conv3, self.shortcut):
+            if layer is not None:
+                layer.reset_parameters()
+
+    def forward(
+        self,
+        n_id: Tensor,
+        edge_index: Adj,
+        edge_weight: Tensor | None = None,
+        batch: Tensor | None = None,
+        batch_size: int | None = None,
+    ) -> Tensor:
+        rows = self.conv1.lin.weight.t().contiguous().index_select(0, n_id)
+        adjacency = prepare_adjacency(edge_index, edge_weight, rows)
+        h = self.conv1.gather(rows, adjacency) + rows
+        if self.scale_input:
+            h = h / adjacency.degree
+        h1 = self._drop(self.conv1.smooth(h + self.conv1.bias, adjacency).relu())
+        h2 = self.conv2(h1, adjacency).relu()
+        if self.residual:
+            h2 = h2 + (h1 if self.shortcut is None else self.shortcut(h1))
+        # A ReLU on this single unit can die for every node at once, and never recovers.
+        values = F.softplus(self.conv3(self._drop(h2), adjacency)).squeeze(1)
+
+        if batch is None:
+            batch, batch_size = torch.zeros_like(n_id), 1
+        elif batch_size is None:
+            batch_size = int(batch.max()) + 1 if len(batch) else 0
+        out = values.new_zeros(batch_size * self.num_words)
+        return out.index_add(0, batch * self.num_words + n_id, values).view(-1, self.num_words)
+
+    def _drop(self, h: Tensor) -> Tensor:
+        if not self.training or self.dropout == 0:
+            return h
+        # On a CPU this is several times faster than F.dropout's Bernoulli draws.
+        return h * torch.rand_like(h).ge_(self.dropout).div_(1 - self.dropout)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.num_words}, {self.hidden_channels})"

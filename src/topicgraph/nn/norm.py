@@ -1,0 +1,51 @@
+"""Batch normalisation that works on any batch and across CPU processes."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+class _SumOverRanks(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: object, x: Tensor) -> Tensor:
+        total = x.clone()
+        torch.distributed.all_reduce(total)
+        return total
+
+    @staticmethod
+    def backward(ctx: object, *grads: Tensor) -> Tensor:
+        return _SumOverRanks.apply(grads[0].contiguous())
+
+
+class BatchNorm(torch.nn.BatchNorm1d):
+    """Batch norm with a learned shift and no learned scale, which could shrink to a collapse.
+
+    With ``synchronize`` set, the statistics are those of all ranks' equally large batches.
+    torch's ``SyncBatchNorm`` does that on GPUs only.
+    """
+
+    def __init__(self, channels: int) -> None:
+        super().__init__(channels, affine=False)
+        self.shift = torch.nn.Parameter(torch.zeros(channels))
+        self.synchronize = False
+
+    def reset_parameters(self) -> None:
+        super().reset_parameters()
+        if hasattr(self, "shift"):
+            torch.nn.init.zeros_(self.shift)
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = x.to(self.shift.dtype)
+        if self.training and self.synchronize:
+            return self._across_ranks(x) + self.shift
+        from_batch = self.training and len(x) > 1
+        return F.batch_norm(x, self.running_mean, self.running_var, None, self.shift, from_batch)
+
+    def _across_ranks(self, x: Tensor) -> Tensor:
+        count = len(x) * torch.distributed.get_world_size()
+        mean = _SumOverRanks.apply(x.sum(0)) / count
+        variance = _SumOverRanks.apply((x - mean).square().sum(0)) / count
+        assert self.running_mean is not None and self.running_var is not None and self.momentum
+        self.running_mean.lerp_(mean.detach(), self.momentum)
+        self.running_var.lerp_(variance.detach() * count / max(count - 1, 1), self.momentum)
+        return (x - mean) * (variance + self.eps).rsqrt()
