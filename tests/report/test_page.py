@@ -126,6 +126,9 @@ def test_many_topics_groups_and_days_fit_a_phone_and_a_small_file(show, tmp_path
         )
         assert max(gaps) > 0
 
+    page.set_viewport_size(LAPTOP)
+    expect(page.locator("#map .textpoint", has_text="theme").nth(100)).to_be_attached()
+
 
 @pytest.mark.parametrize(("assignments", "num_topics"), [([0, 0], 1), ([-1, 1], 3)])
 def test_the_smallest_models_are_drawn(show, assignments, num_topics):

@@ -99,8 +99,8 @@ function drawMap(element, topics, { positions, links }) {
     const diameter = Math.max(8, Math.sqrt(scale * topic.size));
     const name = width > 700 && topics.length <= 40 ? topic.name : topic.name.split(", ")[0];
     const label = named.has(topic) ? shorten(name, 26) : "";
-    const text = { width: 6.8 * label.length, height: label ? 16 : 0 };
-    return { diameter, label, width: Math.max(diameter, text.width), height: diameter + text.height };
+    const [textWidth, textHeight] = [6.8 * label.length, label ? 16 : 0];
+    return { diameter, label, width: Math.max(diameter, textWidth), height: diameter + textHeight };
   });
   spread(bubbles, positions, width, height);
   const x = bubbles.map((bubble) => bubble.x);
@@ -117,7 +117,8 @@ function drawMap(element, topics, { positions, links }) {
     x,
     y,
     mode: "markers+text",
-    text: bubbles.map((bubble) => plain(bubble.label)),
+    // Plotly never brings back a label that was once empty.
+    text: bubbles.map((bubble) => plain(bubble.label) || " "),
     textposition: "bottom center",
     textfont: { color: "#182230" },
     marker: {
