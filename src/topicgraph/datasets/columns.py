@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Sequence
 
+from topicgraph.datasets.headers import count_filled
 from topicgraph.datasets.names import TEXT_NAMES, fold, listing
 from topicgraph.datasets.table import Source, Table
 from topicgraph.errors import TopicGraphError
@@ -64,12 +65,23 @@ def _text_columns(columns: dict[str, tuple[str, ...]]) -> list[str]:
     prose = [name for name in columns if words[name] >= 3]
     # A category can be several words long, but it has few different values.
     variety = {name: len(set(columns[name])) for name in prose + named}
-    prose = [name for name in prose if variety[name] * 4 > max(variety.values())]
+    likely = [name for name in variety if variety[name] * 4 > max(variety.values())]
+    likely += [name for name in named if words[name] > 1.5]
     return (
-        [name for name in columns if name in named or name in prose]
+        _without_remarks({name: columns[name] for name in likely})
         or [name for name in columns if words[name] > 1.5]
         or [name for name in columns if words[name] > 0]
     )
+
+
+def _without_remarks(columns: dict[str, tuple[str, ...]]) -> list[str]:
+    """Leave out a column that is mostly blank and holds little beside another."""
+    sizes = {name: len("".join(cells)) for name, cells in columns.items()}
+    return [
+        name
+        for name, cells in columns.items()
+        if count_filled(cells) * 2 > len(cells) or sizes[name] * 3 >= max(sizes.values())
+    ]
 
 
 def _mean_words(cells: Sequence[str]) -> float:

@@ -13,6 +13,7 @@ from topicgraph.datasets.decoding import read_lines
 from topicgraph.datasets.download import RemoteFile, fetch, find, places
 from topicgraph.datasets.records import Records
 from topicgraph.datasets.streams import open_bytes
+from topicgraph.datasets.table import as_cell
 from topicgraph.errors import TopicGraphError
 
 # After closing punctuation and before a capital, but not after an initial such as "George W."
@@ -83,7 +84,7 @@ def newsgroups() -> Records:
 def newsgroups_prodlda(split: str = "train") -> Records:
     """20 Newsgroups as prepared for ProdLDA, as token lists. Only ``test`` keeps word order."""
     if split == "test":
-        return Records([line.split() for line in read_lines(_prodlda_file("test-ordered.txt"))])
+        return Records(_parse_lines(_prodlda_file("test-ordered.txt"), str.split, "words"))
     if split != "train":
         raise TopicGraphError(f"dataset.split must be train or test, not '{split}'.")
     words = _parse_lines(_prodlda_file("vocab"), lambda line: line.split()[0], "a word")
@@ -118,7 +119,7 @@ def _question(line: str) -> tuple[str, str]:
 
 def _headline(line: str) -> tuple[str, str]:
     row = json.loads(line)
-    return str(row["text"]), str(row["cluster"])
+    return as_cell(row["text"]), as_cell(row["cluster"])
 
 
 def _parse_lines(path: Path, parse: Callable[[str], Any], layout: str) -> list[Any]:
@@ -132,6 +133,8 @@ def _parse_lines(path: Path, parse: Callable[[str], Any], layout: str) -> list[A
             raise TopicGraphError(
                 f"Line {number:,} of {path} is not '{layout}'. Use the publisher's file."
             ) from error
+    if not rows:
+        raise TopicGraphError(f"{path} is empty. Use the publisher's file.")
     return rows
 
 

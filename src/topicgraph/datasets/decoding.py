@@ -85,7 +85,9 @@ def is_binary(start: bytes) -> bool:
     """Whether these first bytes are of something other than text."""
     if _SIGNATURES.match(start):
         return True
-    return not _wide_encoding(start) and len(_CONTROL.findall(start)) > max(len(start) // 20, 8)
+    if _wide_encoding(start) or (b"\0" not in start and _decode_start(start, "utf-8")):
+        return False
+    return len(_CONTROL.findall(start)) > max(len(start) // 20, 8)
 
 
 def text_file(path: Path, encoding: str | None = None) -> TextFile:

@@ -88,12 +88,8 @@ def delimited_table(file: TextFile, source: Source) -> Table:
     # The csv module has one limit for the whole process, and 128 kB is less than a long text.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     dialect, notes = _settle_quotes(_find_dialect(file, source), source)
-
-    def grid() -> Iterator[Row]:
-        for number, cells in dialect.rows():
-            yield number, [_unwrap(cell) if cell[:1] == "=" else cell for cell in cells]
-
-    table = grid_table(grid, source, dialect.separator)
+    table = grid_table(dialect.rows, source, dialect.separator)
+    table.rows = (list(map(_unwrap, row)) if '="' in "".join(row) else row for row in table.rows)
     table.notes += notes
     return table
 
@@ -145,20 +141,21 @@ def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple |
         dialect = replace(dialect, padded=True)
         rows, index = _sample(dialect, source)
     header = rows[index][1]
-    below = [cells for _, cells in rows[index + 1 :] if count_filled(cells)]
-    fit = sum(len(cells) == len(header) for cells in below) / max(len(below), 1)
+    widths = [len(cells) for _, cells in rows[index + 1 :] if count_filled(cells)] or [len(header)]
+    fit = widths.count(len(header)) / len(widths)
     names = HEADER_NAMES | source.wanted
     is_named = has_name(header, names)
-    first_line = dialect.separator.join(rows[0][1])
-    if source.wanted and has_name(
-        [first_line, f"{dialect.separator} ".join(header)], source.wanted
-    ):
-        is_table = has_name(header, source.wanted)  # Else the whole line is the column's name.
-    elif index == 0:
+    first_line = (dialect.separator + " " * dialect.padded).join(rows[0][1])
+    if has_name([first_line], source.wanted):
+        is_table = has_name(header, source.wanted)  # Or else the whole line names one column.
+    elif is_spaced:
         # In prose a space follows a comma, and the number of commas varies.
-        is_table = not is_spaced or fit >= (0.5 if is_named else 0.9)
+        is_terse = is_named and all(len(cell.split()) <= 2 for cell in header)
+        is_table = (fit >= 0.5 and is_terse) or (fit >= 0.9 and index == 0)
+    elif index == 0:
+        is_table = is_named or widths.count(1) * 2 <= len(widths)
     else:
-        is_table = is_named or (fit >= 0.8 and not is_spaced and not has_name([first_line], names))
+        is_table = is_named or (fit >= 0.8 and not has_name([first_line], names))
     return dialect, (is_named, fit, not is_spaced, len(header)) if is_table else None
 
 

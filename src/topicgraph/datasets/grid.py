@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 
-from topicgraph.datasets.headers import count_filled, find_header, is_record
+from topicgraph.datasets.headers import count_filled, find_header, is_record, is_total
 from topicgraph.datasets.names import TEXT_NAMES, counted, fold, unique_names
 from topicgraph.datasets.table import Source, Table
 from topicgraph.errors import TopicGraphError
@@ -37,6 +37,7 @@ class _Survey:
     records: int = 0
     last: int = 0  # The last row with a cell; a bare line has none.
     trailing: int = 0
+    final: Row = (0, [])  # The last row with any content.
     used: set[int] = field(default_factory=set)  # Columns that have a name or any content.
     blank: _Tally = field(default_factory=_Tally)
     short: _Tally = field(default_factory=_Tally)
@@ -74,6 +75,9 @@ def grid_table(grid: Grid, source: Source, separator: str = "") -> Table:
     keeps_blanks = len(used) == 1
     if skipped := survey.trailing if keeps_blanks else survey.blank.count:
         notes.append(f"Skipped {counted(skipped, 'blank row')}.")
+    if not keeps_blanks and is_total(survey.final[1]):
+        notes.append(f"Skipped the row of totals on line {survey.final[0]:,}.")
+        survey.last = survey.final[0] - 1
 
     def rows() -> Iterator[list[str]]:
         for number, cells in body():
@@ -137,6 +141,7 @@ def _survey(body: Iterator[Row], header: list[str]) -> _Survey:
             survey.blank.add(number)
             continue
         survey.records += 1
+        survey.final = number, cells
         if len(cells) < named_width:
             survey.short.add(number)
         elif len(cells) > width and count_filled(cells[width:]):

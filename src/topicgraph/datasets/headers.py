@@ -1,4 +1,4 @@
-"""Which row of a sheet or a delimited file holds the column names."""
+"""Which row of a sheet or a delimited file holds the column names, and which its totals."""
 
 import re
 from collections.abc import Sequence
@@ -52,13 +52,22 @@ def is_record(row: Cells, below: Sequence[Cells], wanted: set[str]) -> bool:
     below = [cells for cells in below if count_filled(cells)]
     if not below or has_name(row, HEADER_NAMES | wanted):
         return False
-    words = max((fold(cell).split() for cell in row), key=len)
+    words = max((cell.split() for cell in row), key=len)
     if count_filled(row) == 1:
-        is_prompt = words[-1].endswith(("?", ":")) or not TEXT_NAMES.isdisjoint(words)
+        is_prompt = words[-1].endswith(("?", ":")) or has_name(
+            [w.strip(",.") for w in words], TEXT_NAMES
+        )
         return len(words) >= 4 and not is_prompt
     numbers = [_is_number(cell) for cell in row]
     same = sum(numbers == [_is_number(cell) for cell in cells] for cells in below)
     return len(words) >= 2 and any(numbers) and same * 2 > len(below)
+
+
+def is_total(row: Cells) -> bool:
+    """Whether a table's last row is "Total" and then nothing but numbers."""
+    first, *others = [cell for cell in row if cell.strip()] or [""]
+    is_called_total = fold(first).rstrip(":") in ("total", "totals", "grand total")
+    return is_called_total and bool(others) and all(map(_is_number, others))
 
 
 def _is_number(cell: str) -> bool:

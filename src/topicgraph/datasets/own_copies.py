@@ -6,8 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from topicgraph.datasets.download import find, places
+from topicgraph.datasets.formats import read_table
+from topicgraph.datasets.names import fold
 from topicgraph.datasets.reader import read_chunks
 from topicgraph.datasets.records import Records
+from topicgraph.datasets.table import Source
 from topicgraph.errors import TopicGraphError
 
 _YAHOO_CLASSES = {str(number) for number in range(1, 11)}
@@ -40,7 +43,8 @@ def yahoo(path: str | None = None, sample: int | None = None, seed: int = 0) -> 
 
 def _articles(file: Path) -> Iterator[tuple[str, ...]]:
     for chunk in read_chunks(file, text_column="content"):
-        others = [chunk.columns.get(name) for name in ("publication", "date", "title")]
+        columns = {fold(name): cells for name, cells in chunk.columns.items()}
+        others = [columns.get(name) for name in ("publication", "date", "title")]
         if chunk.ids is None or None in others:
             raise TopicGraphError(
                 f"{file} lacks one of the columns id, title, publication and date. "
@@ -50,14 +54,14 @@ def _articles(file: Path) -> Iterator[tuple[str, ...]]:
 
 
 def _questions(file: Path) -> Iterator[tuple[str, ...]]:
-    for chunk in read_chunks(file, "column_2", label_column="column_1", header_row=0):
-        for title, label in zip(chunk.texts, chunk.labels or [], strict=True):
-            if label not in _YAHOO_CLASSES:
-                raise TopicGraphError(
-                    f"{file} has a row that starts with {label[:40]!r}, not with a class from "
-                    "1 to 10. Use the file as published, or read it with dataset=file."
-                )
-            yield str(title).replace("\\n", "\n"), label
+    for row in read_table(Source(file, header_row=0), "csv").rows:
+        label = row[0].strip().removesuffix(".0")
+        if len(row) < 2 or label not in _YAHOO_CLASSES:
+            raise TopicGraphError(
+                f"{file} has a row that starts with {label[:40]!r}, not with a class from 1 to 10 "
+                "and a title. Use the file as published, or read it with dataset=file."
+            )
+        yield row[1].replace("\\n", "\n"), label
 
 
 def _own_files(folder: str, path: str | None, patterns: list[str], get: str) -> list[Path]:
