@@ -24,7 +24,7 @@ class BitermGraphEncoder(torch.nn.Module):
     Args:
         num_words: The size of the vocabulary.
         hidden_channels: The width of both hidden layers, or a pair of widths.
-        dropout: The probability of zeroing a hidden feature in training.
+        dropout: The probability of ignoring a node in a hidden layer, in training.
         residual: Whether to add :math:`H_1` to the second layer; through a linear map, if their
             widths differ.
         scale_input: Whether to divide each node's input by its degree.
@@ -98,8 +98,7 @@ class BitermGraphEncoder(torch.nn.Module):
     def _drop(self, h: Tensor) -> Tensor:
         if not self.training or self.dropout == 0:
             return h
-        # On a CPU this is several times faster than F.dropout's Bernoulli draws.
-        return h * torch.rand_like(h).ge_(self.dropout).div_(1 - self.dropout)
+        return h * F.dropout(h.new_ones(len(h), 1), self.dropout)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.num_words}, {self.hidden_channels})"

@@ -39,7 +39,8 @@ class BatchNorm(torch.nn.BatchNorm1d):
         if self.training and self.synchronize:
             return self._across_ranks(x) + self.shift
         from_batch = self.training and len(x) > 1
-        return F.batch_norm(x, self.running_mean, self.running_var, None, self.shift, from_batch)
+        statistics = (self.running_mean, self.running_var)
+        return F.batch_norm(x, *statistics, None, self.shift, from_batch, self.momentum or 0.0)
 
     def _across_ranks(self, x: Tensor) -> Tensor:
         count = len(x) * torch.distributed.get_world_size()
