@@ -157,6 +157,7 @@ def test_archive_is_to_be_unpacked(tmp_path):
         *[(f"a.{kind}", b"", {}, "is empty") for kind in ("csv", "txt", "json", "jsonl", "xlsx")],
         ("a.csv", b"id,text\n", {}, "but for a header"),
         ("a.json", b"[]", {}, "is empty"),
+        ("a.json", b'{"status": "ok", "data": []}', {}, "is empty"),
         ("a.json", b'[{"text": "a"},\n{"text": ', {}, "Line 2 .* not valid JSON"),
         ("a.jsonl", json_lines() + b'{"id": \n', {}, "Line 8 .* not valid JSON"),
         ("a.json", b"[" * 5_000, {}, "nested too deeply"),

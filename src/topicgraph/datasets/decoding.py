@@ -77,8 +77,11 @@ class TextFile:
         with self.open(None if (any_end or is_mac) and not is_doubled else "\n") as text:
             for line in text:
                 # Files that were joined end to end have byte-order marks in the middle.
-                if line != "\ufeff" and line != "\x1a":  # DOS ends a file with Ctrl-Z.
-                    yield line.rstrip("\r\n").lstrip("\ufeff")
+                bare = line.rstrip("\r\n").lstrip("\ufeff")
+                if is_doubled and any_end:
+                    yield from bare.split("\r")
+                elif line != "\ufeff" and line != "\x1a":  # DOS ends a file with Ctrl-Z.
+                    yield bare
 
 
 def is_binary(start: bytes) -> bool:

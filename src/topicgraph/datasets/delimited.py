@@ -9,7 +9,7 @@ from typing import Any
 
 from topicgraph.datasets.decoding import TextFile
 from topicgraph.datasets.grid import Row, first_rows, grid_table
-from topicgraph.datasets.headers import count_filled, find_header, has_name
+from topicgraph.datasets.headers import count_filled, find_header, has_name, is_spaced
 from topicgraph.datasets.names import HEADER_NAMES
 from topicgraph.datasets.table import Source, Table
 from topicgraph.errors import TopicGraphError
@@ -34,7 +34,9 @@ class _Dialect:
 
     Attributes:
         skip: Lines at the top that are not rows.
+        top: The last line above the header. A title's quotes cannot reach into the table.
         padded: Spaces follow each separator.
+        aligned: Spaces may follow a cell's closing quote.
         backslash: Quotes are escaped as in C, and not by doubling.
         by_line: No cell spans lines, so a quote that does not pair up is part of the text.
     """
@@ -42,24 +44,27 @@ class _Dialect:
     file: TextFile
     separator: str
     skip: int = 0
+    top: int = 0
     padded: bool = False
+    aligned: bool = False
     backslash: bool = False
     by_line: bool = False
 
     def lines(self) -> Iterator[str]:
-        return islice(self.file.lines(any_end=True), self.skip, None)
+        lines = islice(self.file.lines(any_end=True), self.skip, None)
+        padding = re.compile(f'(?<=") +(?={re.escape(self.separator)}|$)')
+        return (padding.sub("", line) for line in lines) if self.aligned else lines
 
     def rows(self, strict: bool = True) -> Iterator[Row]:
-        if self.by_line:
-            for number, line in enumerate(self.lines(), self.skip + 1):
-                yield number, self._split(line)
-            return
-        reader = self._reader((f"{line}\n" for line in self.lines()), strict)
-        number = self.skip + 1
+        lines, above = self.lines(), max(self.top, self.skip)
+        single = lines if self.by_line else islice(lines, above - self.skip)
+        yield from enumerate(map(self._split, single), self.skip + 1)
+        reader = self._reader((f"{line}\n" for line in lines), strict)
+        number = above + 1
         try:
             for cells in reader:
                 yield number, cells
-                number = self.skip + reader.line_num + 1
+                number = above + reader.line_num + 1
         except csv.Error as error:
             if "field limit" in str(error):
                 raise TopicGraphError(
@@ -99,6 +104,7 @@ def looks_like_table(file: TextFile) -> bool:
     lines = file.read(2**16).split("\n")[:5]
     return any(
         separator in lines[0]
+        and all(len(cell.split()) <= 3 for cell in lines[0].split(separator))
         and has_name([cell.strip('"') for cell in lines[0].split(separator)], HEADER_NAMES)
         and all(separator in line for line in lines[1:3] if line)
         for separator in _SEPARATORS
@@ -112,14 +118,14 @@ def _unwrap(cell: str) -> str:
 
 def _find_dialect(file: TextFile, source: Source) -> _Dialect:
     declared = _DECLARATION.fullmatch(next(file.lines(any_end=True), ""))
-    skip = 1 if declared else 0
+    skip, top = 1 if declared else 0, (source.header_row or 1) - 1
     chosen = source.separator or (declared[1] if declared else None)
     scores = {}
     for separator in chosen or _SEPARATORS:
-        dialect, score = _try_separator(_Dialect(file, separator, skip), source)
+        dialect, score = _try_separator(_Dialect(file, separator, skip, top), source)
         if chosen or score:
             scores[dialect] = score or ()
-    one_column = _Dialect(file, _ONE_COLUMN, skip)
+    one_column = _Dialect(file, _ONE_COLUMN, skip, top)
     return max(scores, key=lambda dialect: scores[dialect], default=one_column)
 
 
@@ -136,19 +142,22 @@ def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple |
     rows, index = _sample(dialect, source)
     if not rows or len(rows[index][1]) < 2:
         return dialect, None
-    is_spaced = all(cell.startswith(" ") for cell in rows[index][1][1:])
-    if is_spaced and dialect.separator != " ":
-        dialect = replace(dialect, padded=True)
-        rows, index = _sample(dialect, source)
-    header = rows[index][1]
-    widths = [len(cells) for _, cells in rows[index + 1 :] if count_filled(cells)] or [len(header)]
+    number, header = rows[index]
+    padded = is_spaced(header)
+    first_line = dialect.separator.join(rows[0][1])
+    dialect = replace(dialect, top=number - 1, padded=padded)
+    if padded:  # Only now does a quote after a space enclose a cell.
+        rows = _sample(dialect, source)[0] or rows
+        header = dict(rows).get(number, header)
+    widths = [len(cells) for line, cells in rows if line > number and count_filled(cells)]
+    widths = widths or [len(header)]
     fit = widths.count(len(header)) / len(widths)
     names = HEADER_NAMES | source.wanted
     is_named = has_name(header, names)
-    first_line = (dialect.separator + " " * dialect.padded).join(rows[0][1])
     if has_name([first_line], source.wanted):
-        is_table = has_name(header, source.wanted)  # Or else the whole line names one column.
-    elif is_spaced:
+        # The whole line names the only column, unless it is a title above a header.
+        is_table = not padded and has_name(header, source.wanted)
+    elif padded:
         # In prose a space follows a comma, and the number of commas varies.
         is_terse = is_named and all(len(cell.split()) <= 2 for cell in header)
         is_table = (fit >= 0.5 and is_terse) or (fit >= 0.9 and index == 0)
@@ -156,7 +165,7 @@ def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple |
         is_table = is_named or widths.count(1) * 2 <= len(widths)
     else:
         is_table = is_named or (fit >= 0.8 and not has_name([first_line], names))
-    return dialect, (is_named, fit, not is_spaced, len(header)) if is_table else None
+    return dialect, (is_named, fit, not padded, len(header)) if is_table else None
 
 
 def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[str]]:
@@ -173,10 +182,9 @@ def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[st
                 "They were read as one cell; if they are rows, remove that quote."
             ]
         return dialect, []
-    if any('\\"' in text for text in dialect.lines()):
-        escaped = replace(dialect, backslash=True)
-        if _is_square(escaped, source):
-            return escaped, []
+    for other in (replace(dialect, aligned=True), replace(dialect, backslash=True)):
+        if _is_square(other, source):
+            return other, []
     if _is_square(by_line, source):
         return by_line, [
             f"A quote on line {line:,} does not enclose a cell, so each line was read as one row."

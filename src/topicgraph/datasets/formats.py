@@ -17,7 +17,7 @@ FORMATS = ("csv", "tsv", "txt", "json", "jsonl", "xlsx", "parquet")
 _ALIASES = {"tab": "tsv", "text": "txt", "ndjson": "jsonl", "excel": "xlsx"}
 _ALIASES |= dict.fromkeys(("xls", "xlsm", "xlsb", "ods"), "xlsx")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:')
-_MARKUP_START = re.compile(r"\s*<(\?xml|!doctype html|html|table)\b", re.IGNORECASE)
+_MARKUP_START = re.compile(r"\s*<(\?xml|!doctype html|html|table)\b[^>]*>\s*<", re.IGNORECASE)
 
 
 def read_table(source: Source, format: str | None = None) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 
-from topicgraph.datasets.headers import count_filled, find_header, is_record, is_total
+from topicgraph.datasets.headers import count_filled, find_header, is_record, is_spaced, is_total
 from topicgraph.datasets.names import TEXT_NAMES, counted, fold, unique_names
 from topicgraph.datasets.table import Source, Table
 from topicgraph.errors import TopicGraphError
@@ -157,7 +157,9 @@ def _check_rejoining(source: Source, names: list[str], survey: _Survey, separato
     """Extra cells can only be put back where the last column is the text."""
     text_names = {fold(source.columns["text"])} if "text" in source.columns else TEXT_NAMES
     # If every row is too long, it is more likely the header that lacks a name.
-    is_header_short = survey.long.count == survey.records > 3
+    is_header_short = survey.long.count == survey.records > 3 and not is_spaced(
+        survey.final[1][-2:]
+    )
     if not separator or fold(names[-1]) not in text_names or is_header_short:
         raise TopicGraphError(
             f"{source.path} has {len(names)} columns, but more cells than that in {survey.long}.\n"

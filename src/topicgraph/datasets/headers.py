@@ -17,6 +17,11 @@ def count_filled(cells: Cells) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
+def is_spaced(cells: Cells) -> bool:
+    """Whether a space follows each separator, as it does in prose."""
+    return len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
+
+
 def has_name(cells: Cells, names: set[str] | frozenset[str]) -> bool:
     return any(len(cell) < 1000 and fold(cell) in names for cell in cells)
 
@@ -31,8 +36,8 @@ def find_header(rows: Sequence[Cells], wanted: set[str]) -> int:
     if named := [index for index in top if wanted and wanted <= set(map(fold, rows[index]))]:
         return max(named, key=lambda index: min(count_filled(rows[index]), 2))
     if width == 1 and count_filled(rows[top[0]]) == 1:
-        titled = (i for i in top[:5] if has_name(rows[i], HEADER_NAMES) and _is_names(rows[i]))
-        return next(titled, top[0])
+        possible = top[:2] + [index for index in top[2:5] if index - 1 not in top]
+        return next((index for index in possible if has_name(rows[index], HEADER_NAMES)), top[0])
 
     first_wide = next((index for index in top if _is_wide(rows[index], width)), top[0])
     # A block of "key, value" rows is as wide as a narrow table; a blank row then ends it.
@@ -60,7 +65,10 @@ def is_record(row: Cells, below: Sequence[Cells], wanted: set[str]) -> bool:
         return len(words) >= 4 and not is_prompt
     numbers = [_is_number(cell) for cell in row]
     same = sum(numbers == [_is_number(cell) for cell in cells] for cells in below)
-    return len(words) >= 2 and any(numbers) and same * 2 > len(below)
+    # A class recurs down its column, and a column's name does not.
+    pairs = (zip(row, cells, strict=False) for cells in below if cells != row)
+    recurs = any(first.strip() and first == cell for pair in pairs for first, cell in pair)
+    return len(words) >= 2 and (recurs or any(numbers)) and same * 2 > len(below)
 
 
 def is_total(row: Cells) -> bool:
@@ -83,7 +91,9 @@ def _is_telling(row: Cells) -> bool:
 
 
 def _is_wide(row: Cells, width: int) -> bool:
-    if _REMARK.match(row[0]) and not _is_telling(row):
+    # A comma splits a title, such as "Survey, March 2024", into cells.
+    is_split = is_spaced(row) and any(len(cell.split()) > 1 for cell in row)
+    if (_REMARK.match(row[0]) or is_split) and not _is_telling(row):
         return False
     # pandas leaves the name of its index blank.
     has_index = len(row) == width and not row[0] and bool(row[-1])

@@ -44,7 +44,7 @@ def _is_json_lines(file: TextFile, one_a_line: bool) -> bool:
     try:
         _DECODER.decode(lines[0])
     except json.JSONDecodeError:
-        return False
+        return one_a_line and all(line.startswith('{"') for line in lines)
     return True
 
 
@@ -84,7 +84,11 @@ def _find_records(value: Any, source: Source, notes: list[str]) -> list[Any]:
     names, inner = TEXT_NAMES | source.wanted, list(value.values())
     if isinstance(value.get("columns"), list) and _is_list_of(value.get("data"), list):
         return [dict(zip(map(as_cell, value["columns"]), r, strict=False)) for r in value["data"]]
-    lists = {key: item for key, item in _flatten(value) if isinstance(item, list) and item}
+    lists = {
+        key: item
+        for key, item in _flatten(value)
+        if isinstance(item, list) and (item or key in _WRAPPERS)
+    }
     if source.sheet is None:
         if _is_list_of(inner, dict) and not (lists and _is_wrapper(value)):
             return _from_nested(value, names)
@@ -92,7 +96,8 @@ def _find_records(value: Any, source: Source, notes: list[str]) -> list[Any]:
             return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
         if not lists and not has_name(list(value), names) and _is_list_of(inner, str):
             return [{"id": key, "text": text} for key, text in value.items()]
-        if not lists or any(fold(key) in source.wanted for key in value if key not in lists):
+        holds_objects = any(_is_list_of(item, dict) for item in lists.values())
+        if not lists or (not holds_objects and has_name(list(value.keys() - lists), names)):
             return [value]
     key = _choose_list(lists, source)
     notes.append(f"Read the records under '{key}'.")
@@ -106,7 +111,8 @@ def _is_list_of(value: Any, kind: type) -> bool:
 def _is_wrapper(value: dict[str, dict]) -> bool:
     """Whether objects within an object are parts of an envelope, and not records of one shape."""
     first, *others = value.values()
-    return not others or not all(first.keys() & other.keys() for other in others)
+    is_alike = bool(others) and all(first.keys() & other.keys() for other in others)
+    return not is_alike or not _WRAPPERS.isdisjoint(value)
 
 
 def _is_columns(inner: list[Any]) -> bool:
