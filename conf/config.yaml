@@ -1,0 +1,36 @@
+# Settings of `python -m topicgraph.run`. A null is chosen to suit the model and the corpus.
+defaults:
+  - _self_
+  - command
+  - model: spectral
+  - dataset: lee
+  - trainer: auto
+  - word_vectors: minilm
+  - experiment: null
+
+seed: 0
+sentence_encoder: null  # a Hugging Face model's name, or a folder; for model=spectral
+
+text:
+  language: auto
+  stop_words: null  # further stop words: a list, or a file with one a line
+  min_df: null
+  max_df: null
+  max_words: null
+  letters_only: false
+
+metrics:
+  reference: null  # score coherence against this file of texts, or named dataset
+  vectors: null  # a file of word vectors, for TSC
+
+report:
+  examples: true  # false keeps all document text out of report.html
+  date_order: null  # dmy, mdy or ymd
+  period: null  # day, week, month, quarter or year
+
+hydra:
+  callbacks:
+    sweep:
+      _target_: topicgraph.cli.sweep.SweepStart
+  help:
+    header: "Find the topics in a corpus. Usage: python -m topicgraph.run [-m] key=value ..."

@@ -1,0 +1,24 @@
+# @package _global_
+# Section 4 of the DWGTM paper. docs/models/dwgtm.md lists where it had to change.
+text:
+  language: en
+  letters_only: true
+  min_df: 20
+
+model:
+  num_topics: 20
+  init: random
+  ranking: weight
+  gcn_channels: [100, 300]
+  mlp_channels: [400, 300]
+  dropout: 0.4
+  cooccurrence_weight: 0.1
+  semantic_weight: 0.1
+  entropy_weight: 1.0
+  semantic_threshold: 0.8
+
+trainer:
+  max_epochs: 900
+  batch_size: 200
+  learning_rate: 0.002
+  patience: 0

@@ -1,0 +1,16 @@
+# docs/models/dwgtm.md explains each setting.
+name: dwgtm
+num_topics: null  # 20, or fewer for a small corpus
+init: spectral
+ranking: relevance
+gcn_channels: [100, 100]
+mlp_channels: [200]
+dropout: 0.1
+decoder_norm: null
+cooccurrence_weight: 0.1
+semantic_weight: 0.1
+entropy_weight: 1.0
+negative_edges: true
+edge_samples: 512
+semantic_threshold: null
+semantic_neighbors: 5

@@ -1,0 +1,46 @@
+"""The job of ``python -m topicgraph.predict``."""
+
+from pathlib import Path
+from typing import Any
+
+from omegaconf import DictConfig, OmegaConf
+
+from topicgraph.cli.folders import output_folder, refuse_earlier_result
+from topicgraph.cli.inputs import read_in_chunks, terminal
+from topicgraph.errors import TopicGraphError
+from topicgraph.options import check_value
+from topicgraph.pipeline.embeddings import check_channels, sentence_vectors
+from topicgraph.pipeline.fitted import assign
+from topicgraph.pipeline.storage import load_model
+from topicgraph.report.outputs import DocumentWriter
+from topicgraph.report.strings import one_line
+from topicgraph.training.devices import choose_device
+from topicgraph.vectors.sentences import SentenceEncoder
+
+
+def label(hydra_config: DictConfig) -> None:
+    with output_folder(hydra_config) as folder:
+        config: Any = OmegaConf.to_container(hydra_config, resolve=True, throw_on_missing=True)
+        if config["model_dir"] is None:
+            raise TopicGraphError("Say which model to use: set model_dir to a run's model folder.")
+        if not check_value("overwrite", config["overwrite"], bool):
+            refuse_earlier_result(folder)
+        device = choose_device(config["trainer"]["device"])
+        fitted, _ = load_model(Path(str(config["model_dir"])).expanduser(), device)
+        name = fitted.sentence_encoder
+        encoder = SentenceEncoder(name, str(device)) if name else None
+
+        console, total, unassigned = terminal(), 0, 0
+        with DocumentWriter(folder, len(fitted.topics), fitted.names()) as writer:
+            for records in read_in_chunks(config["dataset"]):
+                for note in records.notes:
+                    console.print(one_line(note, 1000), soft_wrap=True)
+                encoded = fitted.preprocessor.encode(records.texts)
+                vectors = sentence_vectors(records.texts, None, encoder)
+                check_channels(vectors, fitted.embedding_channels)
+                theta = fitted.theta(encoded.corpus, vectors)
+                topics = assign(theta, encoded.corpus)
+                writer.write(records, theta, topics, encoded.status)
+                total, unassigned = total + len(records), unassigned + int((topics < 0).sum())
+        console.print(f"Labelled {total:,} documents; {unassigned:,} are unassigned.")
+        console.print(f"Results: {folder}", soft_wrap=True)

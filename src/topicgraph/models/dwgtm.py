@@ -1,0 +1,171 @@
+"""DWGTM (Wang et al. 2021). docs/models/dwgtm.md maps its equations to this file."""
+
+from itertools import pairwise
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch_geometric.data import Data
+
+from topicgraph.graphs import cooccurrence_graph, semantic_graph
+from topicgraph.graphs.cache import per_array, per_corpus
+from topicgraph.graphs.documents import Bags, Documents
+from topicgraph.models.base import (
+    Init,
+    Ranking,
+    Schedule,
+    TopicModule,
+    TrainingData,
+    WarmStart,
+    epochs_for,
+)
+from topicgraph.models.graph_buffer import AdjacencyBuffer, EdgeSampler
+from topicgraph.nn import MixtureDecoder, NormalPrior, TopicHead, WordGraphEncoder, gcn_adjacency
+from topicgraph.options import Count, Probability, Weight
+from topicgraph.text.corpus import Corpus
+
+
+def text_features(word_features: Tensor, bags: Bags) -> Tensor:
+    """Eq. 3: the mean of each document's word features."""
+    return bags.pool(word_features) / bags.total(bags.weight).clamp(min=1).unsqueeze(1)
+
+
+def cooccurrence_loss(first: Tensor, second: Tensor, weight: Tensor) -> Tensor:
+    """Eq. 12, given the features of each edge's two ends."""
+    return -(weight * F.logsigmoid((first * second).sum(1))).sum()
+
+
+def semantic_loss(first: Tensor, second: Tensor, similarity: Tensor, weight: Tensor) -> Tensor:
+    """Eq. 14, given the features of each edge's two ends."""
+    return (weight * (F.cosine_similarity(first, second) - similarity).square()).sum()
+
+
+def entropy(theta: Tensor) -> Tensor:
+    """Eq. 15, for each document."""
+    return -(theta * (theta + 1e-20).log()).sum(1)
+
+
+@per_corpus
+def _cooccurrences(corpus: Corpus) -> tuple[Data, Tensor]:
+    graph = cooccurrence_graph(corpus)
+    return graph, gcn_adjacency(graph.edge_index, graph.edge_weight, corpus.num_words)
+
+
+_semantic_graph = per_array(semantic_graph)
+
+
+class DWGTM(TopicModule):
+    """A VAE on word features from a GCN, which also reconstruct two word graphs."""
+
+    word_features: Tensor
+
+    def __init__(
+        self,
+        num_words: int,
+        num_topics: int,
+        init: Init = "spectral",
+        ranking: Ranking = "relevance",
+        gcn_channels: tuple[Count, Count] = (100, 100),
+        mlp_channels: tuple[Count, ...] = (200,),
+        dropout: Probability = 0.1,
+        decoder_norm: bool | None = None,
+        cooccurrence_weight: Weight = 0.1,
+        semantic_weight: Weight = 0.1,
+        entropy_weight: Weight = 1.0,
+        negative_edges: bool = True,
+        edge_samples: Count | None = 512,
+        semantic_threshold: Probability | None = None,
+        semantic_neighbors: Count = 5,
+    ) -> None:
+        super().__init__(num_words, num_topics, init, ranking)
+        self.cooccurrence_weight = cooccurrence_weight
+        self.semantic_weight = semantic_weight
+        self.entropy_weight = entropy_weight
+        self.negative_edges = negative_edges
+        self.edge_samples = edge_samples
+        self.semantic_threshold = semantic_threshold
+        self.semantic_neighbors = semantic_neighbors
+
+        self.encoder = WordGraphEncoder(num_words, *gcn_channels, normalize=False, symmetric=True)
+        widths = (gcn_channels[1], *mlp_channels)
+        self.mlp = torch.nn.Sequential()
+        for inputs, outputs in pairwise(widths):
+            self.mlp.extend([torch.nn.Linear(inputs, outputs), torch.nn.Tanh()])
+        self.mlp.append(torch.nn.Dropout(dropout))
+        is_cold = init == "random"
+        decoder_norm = is_cold if decoder_norm is None else decoder_norm
+        decoder = MixtureDecoder(num_topics, num_words, batch_norm=decoder_norm)
+        self.head = TopicHead(
+            widths[-1], num_topics, num_words, NormalPrior(), decoder, batch_norm=is_cold
+        )
+        self.register_buffer("word_features", torch.zeros(num_words, gcn_channels[1]))
+        self.adjacency: AdjacencyBuffer | None = None
+
+    def schedule(self, num_documents: int) -> Schedule:
+        if self.init == "random":
+            return Schedule(max_epochs=150, learning_rate=5e-3, patience=20)
+        return Schedule(max_epochs=epochs_for(500, num_documents, 200), warm_steps=400)
+
+    def prepare(self, data: TrainingData) -> None:
+        graph, adj_t = _cooccurrences(data.corpus)
+        self.adjacency = AdjacencyBuffer(adj_t)
+        self.cooccurrence_edges = EdgeSampler(graph, by_weight=True)
+        self.num_documents = int((data.corpus.lengths > 0).sum())
+        vectors = data.word_vectors() if self.semantic_weight else None
+        if vectors is None:
+            similar = Data(edge_index=graph.edge_index[:, :0], edge_weight=graph.edge_weight[:0])
+        else:
+            similar = _semantic_graph(
+                vectors, threshold=self.semantic_threshold, num_neighbors=self.semantic_neighbors
+            )
+        self.semantic_edges = EdgeSampler(similar, by_weight=False)
+
+    def start_from(self, start: WarmStart, documents: Documents) -> None:
+        super().start_from(start, documents)
+        channels = self.encoder.hidden_channels
+        self.encoder.conv1.lin.weight.data.add_(
+            start.leading_features(channels).t() * channels**0.5
+        )
+
+    def finish(self) -> None:
+        self.word_features = self.encode_words().detach()
+        self.adjacency = None
+        del self.cooccurrence_edges, self.semantic_edges
+
+    def encode_words(self) -> Tensor:
+        """Eq. 1-2; once training has finished, their stored result."""
+        return (
+            self.word_features if self.adjacency is None else self.encoder(None, self.adjacency())
+        )
+
+    def encode(self, batch: Bags, word_features: Tensor | None = None) -> Tensor:
+        """Eq. 3 and 5."""
+        word_features = self.encode_words() if word_features is None else word_features
+        return self.mlp(text_features(word_features, batch))
+
+    def forward(self, batch: Bags) -> dict[str, Tensor]:
+        """Eq. 16, divided by the number of documents."""
+        z = self.encode_words()
+        posterior = self.head(self.encode(batch, z))
+        cooccurrence, semantic = self._graph_losses(z)
+        return {
+            "reconstruction": -self.log_likelihood(posterior.theta, batch) / batch.size,
+            "kl": posterior.kl.mean(),
+            "cooccurrence": self.cooccurrence_weight * cooccurrence / self.num_documents,
+            "semantic": self.semantic_weight * semantic / self.num_documents,
+            "entropy": self.entropy_weight * entropy(posterior.theta).mean(),
+        }
+
+    def _graph_losses(self, z: Tensor) -> tuple[Tensor, Tensor]:
+        together, _, count = self.cooccurrence_edges(self.edge_samples)
+        similar, similarity, share = self.semantic_edges(self.edge_samples)
+        strangers = torch.randint_like(together[0], self.num_words)
+        # One lookup for all ends, so that the backward pass fills one gradient of z's size.
+        ends = (*together, strangers, *similar)
+        first, second, stranger, *alike = z.index_select(0, torch.cat(ends)).split(
+            [len(end) for end in ends]
+        )
+        cooccurrence = cooccurrence_loss(first, second, count)
+        if self.negative_edges:  # Without them, identical features minimise Eq. 12.
+            cooccurrence = cooccurrence + cooccurrence_loss(first, -stranger, count)
+        return cooccurrence, semantic_loss(alike[0], alike[1], similarity, share)

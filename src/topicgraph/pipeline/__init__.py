@@ -1,0 +1,3 @@
+"""What stands behind ``TopicModel``: fitting, the fitted state, and its files."""
+
+__all__: list[str] = []

@@ -1,0 +1,48 @@
+"""Sentence vectors: the user's, checked, or computed from the texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.text.documents import as_document
+from topicgraph.vectors.sentences import SentenceEncoder
+
+
+def as_texts(docs: Sequence[object]) -> list[str]:
+    contents = (as_document(doc, row) for row, doc in enumerate(docs))
+    return [text if isinstance(text, str) else " ".join(map(str, text)) for text in contents]
+
+
+def sentence_vectors(
+    docs: Sequence[object], given: object, encoder: SentenceEncoder | None
+) -> np.ndarray | None:
+    """A row of length one for each document. Vectors that are given save encoding the texts."""
+    if given is None:
+        return None if encoder is None else encoder.encode(as_texts(docs))
+    try:
+        vectors = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given, np.float32)
+    except (TypeError, ValueError):
+        raise TopicGraphError("embeddings must be a dense matrix of numbers.") from None
+    if vectors.ndim != 2 or len(vectors) != len(docs) or not vectors.shape[1]:
+        raise TopicGraphError(
+            f"embeddings has the shape {vectors.shape}, but there are {len(docs):,} documents. "
+            "Pass one row for each document, empty ones included."
+        )
+    if len(broken := np.flatnonzero(~np.isfinite(vectors).all(1))):
+        raise TopicGraphError(f"Row {broken[0]} of embeddings holds NaN or infinity: replace it.")
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+
+
+def check_channels(vectors: np.ndarray | None, expected: int) -> None:
+    """The model needs vectors like those that it was fitted with."""
+    found = 0 if vectors is None else vectors.shape[1]
+    if found == expected:
+        return
+    if not expected:
+        raise TopicGraphError("This model was fitted without embeddings: leave them out.")
+    raise TopicGraphError(
+        f"This model was fitted with sentence vectors of {expected} values"
+        f"{f', not {found}' if found else ''}. Pass vectors from the same encoder as embeddings= "
+        "in Python, or fit with sentence_encoder so that they are computed."
+    )

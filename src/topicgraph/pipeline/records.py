@@ -1,0 +1,31 @@
+"""Python callers' documents and their columns, as ``Records``."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from topicgraph.datasets.records import Records
+from topicgraph.errors import TopicGraphError
+from topicgraph.text.documents import as_document, as_documents, cell_text
+
+
+def texts_of(docs: object) -> Iterable[Any]:
+    return docs.texts if isinstance(docs, Records) else as_documents(docs)
+
+
+def as_records(docs: object, **columns: Iterable[object] | None) -> Records:
+    """``columns`` are fields of ``Records``, each with one value a document."""
+    texts: list[Any] = [as_document(doc, row) for row, doc in enumerate(texts_of(docs))]
+    if not texts:
+        raise TopicGraphError("There are no documents: pass a list of texts.")
+    records = replace(docs) if isinstance(docs, Records) else Records(texts)
+    records.texts = texts
+    for name, column in columns.items():
+        if column is not None:
+            cells = [str(cell) if (text := cell_text(cell)) is None else text for cell in column]
+            if len(cells) != len(texts):
+                raise TopicGraphError(
+                    f"{name} has {len(cells):,} values for {len(texts):,} documents: give one each."
+                )
+            setattr(records, name, cells)
+    return records

@@ -1,0 +1,96 @@
+"""The estimator's arguments, checked before any work is done."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+import torch
+from pydantic import Field
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.models.base import OptimizerName
+from topicgraph.models.registry import find_model, model_options
+from topicgraph.options import AtLeastTwo, Count, Natural, Positive, check_value
+from topicgraph.text.options import TextOptions
+from topicgraph.training.devices import choose_device
+from topicgraph.training.loop import Precision
+
+_SCHEDULE = {
+    "max_epochs": Natural,
+    "batch_size": Count,
+    "learning_rate": Positive,
+    "optimizer": OptimizerName,
+    "patience": Natural,
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """``schedule`` holds only what the user chose; the model supplies the rest."""
+
+    model: str
+    num_topics: int | None
+    options: dict[str, Any]
+    text: TextOptions
+    word_vectors: Any
+    sentence_encoder: str | None
+    schedule: dict[str, Any]
+    device: torch.device
+    precision: Precision
+    distributed: bool
+    checkpoint_dir: Path | None
+    resume: bool
+    seed: int
+    verbose: bool
+
+    @classmethod
+    def from_params(cls, params: Mapping[str, Any]) -> Self:
+        def checked(prefix: str, name: str, annotation: Any) -> Any:
+            return check_value(prefix + name, params[name], annotation)
+
+        model = checked("", "model", str)
+        distributed = checked("trainer.", "distributed", bool)
+        encoder, folder = params["sentence_encoder"], checked("", "checkpoint_dir", Path | None)
+        settings = cls(
+            model=model,
+            num_topics=checked("model.", "num_topics", AtLeastTwo | None),
+            options=model_options(model, checked("", "model_options", dict[str, Any] | None) or {}),
+            text=TextOptions(**{field.name: params[field.name] for field in fields(TextOptions)}),
+            word_vectors=params["word_vectors"],
+            sentence_encoder=encoder and str(check_value("sentence_encoder", encoder, str | Path)),
+            schedule={
+                name: checked("trainer.", name, annotation)
+                for name, annotation in _SCHEDULE.items()
+                if params[name] is not None
+            },
+            device=choose_device(params["device"], distributed),
+            precision=checked("trainer.", "precision", Precision),
+            distributed=distributed,
+            checkpoint_dir=folder,
+            resume=checked("trainer.", "resume", bool),
+            seed=_seed(params["random_state"]),
+            verbose=checked("", "verbose", bool),
+        )
+        if settings.resume and not folder:
+            raise TopicGraphError("resume=True needs the checkpoint_dir of the run to resume.")
+        if encoder:
+            settings.require_embedding_support()
+        return settings
+
+    def require_embedding_support(self) -> None:
+        if not find_model(self.model).takes_embeddings:
+            raise TopicGraphError(
+                f"The model {self.model} takes no sentence vectors. "
+                "Use model=spectral, or leave sentence_encoder and embeddings out."
+            )
+
+
+def _seed(random_state: object) -> int:
+    if random_state is None:
+        return secrets.randbits(32)
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31))
+    return check_value("seed", random_state, Annotated[int, Field(ge=0, lt=2**32)])

@@ -1,0 +1,19 @@
+"""``python -m topicgraph.predict``: label new documents with a saved model."""
+
+import hydra
+from omegaconf import DictConfig
+
+from topicgraph.cli.launch import launch
+
+__all__: list[str] = []
+
+
+@hydra.main(config_path="pkg://topicgraph.conf", config_name="predict", version_base="1.3")
+def main(config: DictConfig) -> None:
+    from topicgraph.cli.label import label  # Deferred, so that --help does not wait for torch.
+
+    label(config)
+
+
+if __name__ == "__main__":
+    launch(main)

@@ -1,0 +1,80 @@
+"""A run's state between two steps, in one safetensors file."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.files import atomic_path
+
+FILE_NAME = "checkpoint.safetensors"
+
+
+@dataclass
+class Progress:
+    """The finished epochs' mean losses, and the sums over the current one's finished steps."""
+
+    history: list[dict[str, float]] = field(default_factory=list)
+    step: int = 0
+    sums: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """``signature`` names the data and settings that a resumed run must share."""
+
+    path: Path
+    signature: dict[str, str]
+
+    def save(
+        self, model: torch.nn.Module, optimizer: torch.optim.Optimizer, progress: Progress
+    ) -> None:
+        """Replace the file, unless that would put broken weights in place of good ones."""
+        tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
+        for index, state in optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
+        tensors = {name: value.cpu().contiguous() for name, value in tensors.items()}
+        if all(value.isfinite().all() for value in tensors.values()):
+            state = {"progress": asdict(progress), "signature": self.signature}
+            with atomic_path(self.path) as scratch:
+                save_file(tensors, scratch, {"run": json.dumps(state)})
+
+    def read(self) -> tuple[dict[str, torch.Tensor], Progress]:
+        if not self.path.is_file():
+            raise TopicGraphError(
+                f"There is no checkpoint at {self.path}. Set output_dir to the folder of the run "
+                "to resume, or leave trainer.resume out."
+            )
+        try:
+            with safe_open(self.path, "pt") as file:
+                state = json.loads(file.metadata()["run"])
+                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            signature, progress = dict(state["signature"]), Progress(**state["progress"])
+        except (SafetensorError, KeyError, TypeError, ValueError):
+            raise TopicGraphError(f"{self.path} is damaged: train again without resume.") from None
+        if changed := [key for key, value in self.signature.items() if signature.get(key) != value]:
+            raise TopicGraphError(
+                f"{self.path} is from a run that differs in {', '.join(changed)}. "
+                "Resume with the same data and settings, or train again without resume."
+            )
+        return tensors, progress
+
+
+def restore(
+    tensors: dict[str, torch.Tensor], model: torch.nn.Module, optimizer: torch.optim.Optimizer
+) -> None:
+    """Load the weights and the optimizer's moments, but keep the new run's learning rate."""
+    weights, state = {}, optimizer.state_dict()
+    for key, value in tensors.items():
+        owner, name = key.split("/", 1)
+        if owner == "model":
+            weights[name] = value
+        else:
+            index, name = name.split("/")
+            state["state"].setdefault(int(index), {})[name] = value
+    model.load_state_dict(weights)
+    optimizer.load_state_dict(state)

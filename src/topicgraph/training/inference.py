@@ -1,0 +1,73 @@
+"""Topic proportions and held-out likelihood from a trained model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from topicgraph.graphs.documents import Documents
+from topicgraph.models.base import TopicModule
+from topicgraph.nn.norm import BatchNorm
+from topicgraph.text.corpus import Corpus
+
+_BATCH_TOKENS = 20_000
+_BATCH_CELLS = 20_000_000
+
+
+def _batches(model: TopicModule, documents: Documents) -> Iterator[Tensor]:
+    """Runs of non-empty documents, short enough for any model's memory."""
+    lengths = documents.corpus.lengths
+    rows = np.flatnonzero(lengths)
+    # An encoder may hold a value for each word of the vocabulary, however short the document.
+    cost = np.maximum(lengths[rows], model.num_words * _BATCH_TOKENS / _BATCH_CELLS)
+    cuts = np.flatnonzero(np.diff(np.cumsum(cost) // _BATCH_TOKENS)) + 1
+    for part in np.split(rows, cuts) if len(rows) else []:
+        yield torch.from_numpy(part).to(documents.device).unsqueeze(1)
+
+
+def calibrate_batch_norm(model: TopicModule, documents: Documents, rows: np.ndarray) -> None:
+    """Measure the batch statistics anew, as inference will meet them.
+
+    The running ones trail the weights and come from mini-corpora under dropout. That is enough to
+    put every document in one topic.
+    """
+    norms = [module.train() for module in model.modules() if isinstance(module, BatchNorm)]
+    sample = np.random.default_rng(0).permutation(rows)[:2000]
+    for count, part in enumerate(np.array_split(sample, -(-len(sample) // 200)) if norms else []):
+        for norm in norms:
+            norm.momentum = 1 / (count + 1)
+        model(model.collate(documents, torch.from_numpy(part).to(documents.device).unsqueeze(1)))
+    model.eval()
+
+
+@torch.no_grad()
+def infer_theta(model: TopicModule, corpus: Corpus, embeddings: np.ndarray | None) -> np.ndarray:
+    """Each document's topic proportions; uniform for a document without a word."""
+    documents = Documents(corpus, model.head.decoder.weight.device, embeddings)
+    theta = np.full((len(corpus), model.num_topics), 1 / model.num_topics, np.float32)
+    for rows in _batches(model, documents):
+        posterior = model.head(model.encode(model.collate(documents, rows)))
+        theta[rows.squeeze(1).cpu().numpy()] = posterior.theta.cpu().numpy()
+    return theta
+
+
+def _every_other_token(corpus: Corpus, first: int) -> Corpus:
+    position = np.arange(len(corpus.token_ids)) - np.repeat(corpus.offsets[:-1], corpus.lengths)
+    offsets = np.concatenate([[0], np.cumsum((corpus.lengths + 1 - first) // 2)])
+    return Corpus(corpus.token_ids[position % 2 == first], offsets, corpus.num_words)
+
+
+@torch.no_grad()
+def completion_log_likelihood(
+    model: TopicModule, corpus: Corpus, embeddings: np.ndarray | None
+) -> float:
+    """The mean log-probability of every second word of each document, given its other words."""
+    device = model.head.decoder.weight.device
+    theta = torch.from_numpy(infer_theta(model, _every_other_token(corpus, 0), embeddings))
+    hidden = Documents(_every_other_token(corpus, 1), device)
+    total = sum(
+        float(model.log_likelihood(theta[rows[:, 0].cpu()].to(device), hidden.bags(rows)))
+        for rows in _batches(model, hidden)
+    )
+    return total / len(hidden.corpus.token_ids)

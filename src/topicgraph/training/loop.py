@@ -1,0 +1,165 @@
+"""The one training loop."""
+
+import math
+import time
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import rich.console
+import rich.progress
+import torch
+from torch import Tensor
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.graphs.documents import Documents
+from topicgraph.graphs.sampling import distinct_rows
+from topicgraph.models.base import Schedule, TopicModule, TrainingData
+from topicgraph.training.batches import epoch_batches
+from topicgraph.training.checkpoint import Checkpoint, Progress, restore
+from topicgraph.training.devices import reseed
+from topicgraph.training.inference import calibrate_batch_norm
+from topicgraph.training.interrupt import deferred_interrupt
+from topicgraph.training.warm_start import fit_encoder, spectral_start
+from topicgraph.training.world import World
+
+Precision = Literal["float32", "bfloat16"]
+
+_CHECKPOINT_SECONDS = 5.0
+_MIN_IMPROVEMENT = 1e-4
+
+
+def make_optimizer(model: torch.nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    if schedule.optimizer == "adadelta":
+        return torch.optim.Adadelta(model.parameters(), schedule.learning_rate, rho=0.99)
+    return torch.optim.Adam(model.parameters(), schedule.learning_rate, fused=True)
+
+
+def has_stalled(history: list[dict[str, float]], patience: int) -> bool:
+    """Whether the last ``patience`` epochs failed to improve on the best loss before them."""
+    if not 0 < patience < len(history):
+        return False
+    losses = [epoch["loss"] for epoch in history]
+    best = min(losses[:-patience])
+    return min(losses[-patience:]) > best - _MIN_IMPROVEMENT * abs(best)
+
+
+def training_rows(model: TopicModule, data: TrainingData) -> np.ndarray:
+    if model.skips_duplicates:
+        return distinct_rows(data.corpus)
+    return np.flatnonzero(data.corpus.lengths)
+
+
+@dataclass
+class Trainer:
+    """Trains ``model`` in place. It reseeds torch: call it within ``private_randomness``."""
+
+    model: TopicModule
+    schedule: Schedule
+    device: torch.device
+    seed: int = 0
+    world: World = field(default_factory=World)
+    precision: Precision = "float32"
+    checkpoint: Checkpoint | None = None
+    verbose: bool = False
+
+    def fit(self, data: TrainingData, resume: bool = False) -> list[dict[str, float]]:
+        """Returns each epoch's mean loss terms."""
+        saved = self.world.share(self.checkpoint.read) if resume and self.checkpoint else None
+        self.model.prepare(data)
+        self.model.to(self.device).train()
+        self.documents = Documents(data.corpus, self.device, data.embeddings)
+        self.optimizer = make_optimizer(self.model, self.schedule)
+        self.progress = Progress()
+        if saved:
+            restore(saved[0], self.model, self.optimizer)
+            self.progress = saved[1]
+        elif self.model.init == "spectral":
+            self._warm_start(data)
+
+        rows = training_rows(self.model, data)
+        with self.world.parallel(self.model, self.device) as module:
+            self._save()
+            self._run(module, rows)
+        if not all(weight.isfinite().all() for weight in self.model.parameters()):
+            raise self._diverged("A weight")
+        self._save()
+        self.optimizer.zero_grad()
+        with torch.no_grad():
+            calibrate_batch_norm(self.model.eval(), self.documents, rows)
+            self.model.finish()
+        return self.progress.history
+
+    def _warm_start(self, data: TrainingData) -> None:
+        start = self.world.share(lambda: spectral_start(data, self.model.num_topics, self.seed))
+        start = type(start)(**{name: part.to(self.device) for name, part in vars(start).items()})
+        with torch.no_grad():
+            self.model.start_from(start, self.documents)
+        fit_encoder(self.model, self.documents, start, self.schedule)
+
+    def _run(self, module: torch.nn.Module, rows: np.ndarray) -> None:
+        schedule, progress = self.schedule, self.progress
+        with deferred_interrupt() as interrupt, self._progress_bar() as bar:
+            task = bar.add_task("Training", total=schedule.max_epochs)
+            while len(progress.history) < schedule.max_epochs:
+                if has_stalled(progress.history, schedule.patience):
+                    break
+                epoch = len(progress.history)
+                key = (self.seed, epoch)
+                size = self.model.sample_size
+                batches = epoch_batches(rows, schedule, size, key, self.world, self.device)
+                for batch in batches[progress.step :]:
+                    reseed(self.device, *key, progress.step, self.world.rank, 1)
+                    self.step(module, batch, interrupt.is_set())
+                    bar.update(task, completed=epoch + progress.step / len(batches))
+                means = {name: total / progress.step for name, total in progress.sums.items()}
+                progress.history.append({"epoch": epoch + 1, "loss": sum(means.values()), **means})
+                progress.step, progress.sums = 0, {}
+                bar.update(task, description=f"Epoch {epoch + 1}, loss {sum(means.values()):.2f}")
+            if interrupt.is_set() and self.world.size == 1:
+                self._save()
+                raise KeyboardInterrupt
+
+    def step(self, module: torch.nn.Module, rows: Tensor, interrupted: bool = False) -> None:
+        """One update, unless a term is not finite or any rank has been interrupted."""
+        batch = self.model.collate(self.documents, rows)
+        with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16"):
+            terms = module(batch)
+        losses = torch.stack([term.float() for term in terms.values()])
+        self.optimizer.zero_grad()
+        losses.sum().backward()
+
+        # The host waits here. All ranks see the same values, and so stop at the same step.
+        report = torch.nn.functional.pad(losses.detach(), (0, 1), value=float(interrupted))
+        *values, stop = self.world.mean(report).tolist()
+        for name, value in zip(terms, values, strict=True):
+            if not math.isfinite(value):
+                raise self._diverged(f"The loss term '{name}'")
+        if stop:
+            self._save()
+            raise KeyboardInterrupt
+        if time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
+            self._save()  # Before the update: these weights have just given a finite loss.
+
+        self.optimizer.step()
+        self.progress.step += 1
+        for name, value in zip(terms, values, strict=True):
+            self.progress.sums[name] = self.progress.sums.get(name, 0.0) + value
+
+    def _save(self) -> None:
+        if self.checkpoint and self.world.rank == 0:
+            self.checkpoint.save(self.model, self.optimizer, self.progress)
+        self._saved_at = time.monotonic()
+
+    def _diverged(self, what: str) -> TopicGraphError:
+        where = f"epoch {len(self.progress.history) + 1}, step {self.progress.step + 1}"
+        kept = f"\nThe last good checkpoint is {self.checkpoint.path}." if self.checkpoint else ""
+        return TopicGraphError(
+            f"{what} is not finite at {where}. Lower trainer.learning_rate "
+            f"(now {self.schedule.learning_rate:g}).{kept}"
+        )
+
+    def _progress_bar(self) -> rich.progress.Progress:
+        console = rich.console.Console(stderr=True, quiet=not self.verbose or self.world.rank > 0)
+        hidden = console.quiet or not (console.is_terminal or console.is_jupyter)
+        return rich.progress.Progress(console=console, transient=True, disable=hidden)
