@@ -156,6 +156,7 @@ def test_archive_is_to_be_unpacked(tmp_path):
     [
         *[(f"a.{kind}", b"", {}, "is empty") for kind in ("csv", "txt", "json", "jsonl", "xlsx")],
         ("a.csv", b"id,text\n", {}, "but for a header"),
+        ("a.csv", b'"', {}, "is empty"),
         ("a.json", b"[]", {}, "is empty"),
         ("a.json", b'{"status": "ok", "data": []}', {}, "is empty"),
         ("a.json", b'[{"text": "a"},\n{"text": ', {}, "Line 2 .* not valid JSON"),

@@ -46,7 +46,7 @@ def test_one_column(read_back, texts, quoting):
 
 @given(texts("\r\n\ufeff"))
 def test_lines(read_back, texts):
-    lines = ["A file of nothing but control characters is taken for binary. " * 50, *texts]
+    lines = ["A file of nothing but control characters is taken for binary. " * 2, *texts]
     assert read_back("a.txt", "".join(f"{line}\n" for line in lines).encode()).texts == lines
 
 

@@ -88,9 +88,11 @@ def is_binary(start: bytes) -> bool:
     """Whether these first bytes are of something other than text."""
     if _SIGNATURES.match(start):
         return True
-    if _wide_encoding(start) or (b"\0" not in start and _decode_start(start, "utf-8")):
+    if _wide_encoding(start):
         return False
-    return len(_CONTROL.findall(start)) > max(len(start) // 20, 8)
+    # Valid UTF-8 is good evidence of text, even where an export has padded it with NULs.
+    share = 0.5 if _decode_start(start, "utf-8") else 0.05
+    return len(_CONTROL.findall(start)) > max(share * len(start), 8)
 
 
 def text_file(path: Path, encoding: str | None = None) -> TextFile:

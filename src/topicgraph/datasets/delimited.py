@@ -150,8 +150,7 @@ def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple |
         rows = _sample(dialect, source)[0] or rows
         header = dict(rows).get(number, header)
     widths = [len(cells) for line, cells in rows if line > number and count_filled(cells)]
-    widths = widths or [len(header)]
-    fit = widths.count(len(header)) / len(widths)
+    fit = widths.count(len(header)) / len(widths) if widths else float(index == 0)
     names = HEADER_NAMES | source.wanted
     is_named = has_name(header, names)
     if has_name([first_line], source.wanted):
@@ -164,8 +163,8 @@ def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple |
     elif index == 0:
         is_table = is_named or widths.count(1) * 2 <= len(widths)
     else:
-        is_table = is_named or (fit >= 0.8 and not has_name([first_line], names))
-    return dialect, (is_named, fit, not padded, len(header)) if is_table else None
+        is_table = fit > 0 if is_named else fit >= 0.8 and not has_name([first_line], names)
+    return dialect, (is_named, fit, not padded, -index, len(header)) if is_table else None
 
 
 def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[str]]:
@@ -208,6 +207,8 @@ def _is_square(dialect: _Dialect, source: Source) -> bool:
     """Whether every row has as many cells as the header."""
     try:
         rows, index = _sample(dialect, source)
+        if not rows:
+            return False
         start, header = rows[index]
         body = (cells for number, cells in dialect.rows() if number > start)
         return all(len(cells) == len(header) or not count_filled(cells) for cells in body)
