@@ -55,7 +55,7 @@ def by_group(result: Result) -> Breakdown | None:
     """The groups, largest first; ``None`` if the records have none."""
     import pandas as pd
 
-    if result.records.groups is None:
+    if result.records.groups is None or not len(result.records):
         return None
     cells = [encodable(cell).strip() or "(blank)" for cell in result.records.groups]
     index, labels = pd.factorize(np.array(cells, object))
