@@ -50,6 +50,7 @@ def test_one_column_keeps_unquoted_commas_and_blank_answers(read, header, texts,
         ("Q1\nslow\ncomment\nlate\n", ["slow", "comment", "late"], "column 'Q1'"),
         ("pos,fine phone\npos,nice case\n", ["fine phone", "nice case"], "without a header"),
         ("id;text\n1;,id,\n2;,id,\n", [",id,", ",id,"], "column 'text'"),
+        ("text\na;text\nb\na;text\n", ["a;text", "b", "a;text"], "column 'text'"),
         (",text\n0,a\n1,b\n", ["a", "b"], "column 'text'"),
         ("Survey,Spring\nOwner,Sales\n\nid,text\n1,a\n", ["a"], "line 4"),
         (

@@ -162,8 +162,10 @@ def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple |
         is_table = (fit >= 0.5 and is_terse) or (fit >= 0.9 and index == 0)
     elif index == 0:
         is_table = is_named or widths.count(1) * 2 <= len(widths)
+    elif has_name([first_line], names):  # "Feedback" is a column's name sooner than a title.
+        is_table = is_named and fit >= 0.8
     else:
-        is_table = fit > 0 if is_named else fit >= 0.8 and not has_name([first_line], names)
+        is_table = fit > 0 if is_named else fit >= 0.8
     return dialect, (is_named, fit, not padded, -index, len(header)) if is_table else None
 
 
