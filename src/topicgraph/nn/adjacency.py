@@ -1,6 +1,8 @@
 """PyG's three graph formats, brought to the one that multiplies fastest."""
 
 import warnings
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -18,11 +20,14 @@ class Adjacency(NamedTuple):
             because torch differentiates a CSR matrix through a dense one.
         weight: The weights that go with ``edge_index``.
         degree: The row sums of :math:`A + I`, as a column. ``None`` if already normalised.
+        transpose: Gives the CSR matrix's transpose. Only a backward pass on a directed graph asks
+            for it, and then it is made once for all layers.
     """
 
     edges: Tensor
     weight: Tensor | None
     degree: Tensor | None
+    transpose: Callable[[], Tensor] | None = None
 
 
 def csr_matrix(row_ptr: Tensor, col: Tensor, weight: Tensor) -> Tensor:
@@ -39,15 +44,56 @@ def sorted_to_csr(row: Tensor, col: Tensor, weight: Tensor, num_nodes: int) -> T
     return csr_matrix(torch.searchsorted(row.contiguous(), nodes), col.contiguous(), weight)
 
 
-def _entries(edge_index: Adj, edge_weight: Tensor | None) -> tuple[Tensor, Tensor | None]:
-    """The (target, source) index and the weights of a graph in any format."""
+def _transposed(matrix: Tensor) -> Tensor:
+    col = matrix.col_indices()
+    row = torch.repeat_interleave(matrix.crow_indices().diff(), output_size=len(col))
+    col, order = col.int().sort(stable=True)  # Narrow integers sort faster.
+    return sorted_to_csr(col, row[order].int(), matrix.values()[order], len(matrix))
+
+
+def _entries(
+    edge_index: Adj, edge_weight: Tensor | None, num_nodes: int
+) -> tuple[Tensor, Tensor | None]:
+    """The checked (target, source) index and the weights of a graph in any format."""
     if isinstance(edge_index, SparseTensor):
         row, col, weight = edge_index.coo()
-        return torch.stack([row, col]), weight
-    if edge_index.layout != torch.strided:
+        index = torch.stack([row, col])
+    elif edge_index.layout != torch.strided:
         entries = edge_index.to_sparse_coo().coalesce()
-        return entries.indices(), entries.values()
-    return torch.stack([edge_index[1], edge_index[0]]).long(), edge_weight
+        index, weight = entries.indices(), entries.values()
+    elif edge_index.shape[:-1] != (2,) or edge_index.is_floating_point():
+        raise ValueError(
+            "edge_index must be two rows of integers or a sparse adjacency, "
+            f"not {tuple(edge_index.shape)} of {edge_index.dtype}."
+        )
+    else:
+        index, weight = torch.stack([edge_index[1], edge_index[0]]).long(), edge_weight
+
+    if weight is not None and weight.shape != index.shape[1:]:
+        raise ValueError(f"The weights are {tuple(weight.shape)}, for {index.size(1)} edges.")
+    for node in torch.stack(index.aminmax()).tolist() if index.numel() else ():
+        if not 0 <= node < num_nodes:
+            raise IndexError(f"An edge names node {node}, of {num_nodes} nodes.")
+    return index, weight
+
+
+def _stored_csr(edge_index: Adj, num_nodes: int, dtype: torch.dtype) -> Adjacency | None:
+    """The CSR arrays that a graph already holds, if any, so that it need not be sorted."""
+    if isinstance(edge_index, SparseTensor):
+        if edge_index.requires_grad() or edge_index.sizes() != [num_nodes, num_nodes]:
+            return None
+
+        def wrap(ptr: Tensor, index: Tensor, weight: Tensor | None) -> Tensor:
+            weight = torch.ones_like(index, dtype=dtype) if weight is None else weight.to(dtype)
+            return csr_matrix(ptr, index, weight)
+
+        # It remembers its transpose between calls, but our kernel is faster than its own.
+        return Adjacency(wrap(*edge_index.csr()), None, None, lambda: wrap(*edge_index.csc()))
+    if edge_index.layout != torch.sparse_csr or edge_index.requires_grad:
+        return None
+    if edge_index.shape != (num_nodes, num_nodes):
+        raise ValueError(f"The adjacency is {tuple(edge_index.shape)}, for {num_nodes} nodes.")
+    return Adjacency(edge_index.to(dtype), None, None)
 
 
 def prepare_adjacency(
@@ -56,24 +102,18 @@ def prepare_adjacency(
     """Convert a graph once for all layers. ``like`` has a row a node, and gives the dtype."""
     num_nodes = len(like)
     dtype = torch.promote_types(like.dtype, torch.float32)
-    is_csr = isinstance(edge_index, Tensor) and edge_index.layout == torch.sparse_csr
-    if is_csr and not edge_index.requires_grad:
-        matrix = edge_index.to(dtype)
+    if (stored := _stored_csr(edge_index, num_nodes, dtype)) is not None:
+        matrix, transpose = stored.edges, stored.transpose
     else:
-        index, weight = _entries(edge_index, edge_weight)
+        index, weight = _entries(edge_index, edge_weight, num_nodes)
         weight = like.new_ones(index.size(1), dtype=dtype) if weight is None else weight.to(dtype)
-        if index.numel() and index.max() >= num_nodes:
-            raise IndexError(f"An edge names node {int(index.max())}, of {num_nodes} nodes.")
         if weight.requires_grad:
             degree = weight.new_ones(num_nodes).index_add(0, index[0], weight).unsqueeze(1)
             return Adjacency(index.flip(0), weight, degree if normalize else None)
-        index, weight = coalesce(index, weight, num_nodes)
-        matrix = sorted_to_csr(index[0], index[1], weight, num_nodes)
-    if matrix.shape != (num_nodes, num_nodes):
-        raise ValueError(f"The adjacency is {tuple(matrix.shape)}, for {num_nodes} nodes.")
-    if not normalize:
-        return Adjacency(matrix, None, None)
-    return Adjacency(matrix, None, 1 + csr_product(matrix, like.new_ones(num_nodes, 1)))
+        (row, col), weight = coalesce(index, weight, num_nodes)
+        matrix, transpose = sorted_to_csr(row, col, weight, num_nodes), None
+    row_sums = 1 + csr_product(matrix, like.new_ones(num_nodes, 1)) if normalize else None
+    return Adjacency(matrix, None, row_sums, cache(transpose or (lambda: _transposed(matrix))))
 
 
 def csr_product(matrix: Tensor, x: Tensor) -> Tensor:
@@ -98,14 +138,15 @@ def gcn_adjacency(edge_index: Adj, edge_weight: Tensor | None, num_nodes: int) -
 
     .. math:: \hat{A} = D^{-1/2} (A + I) D^{-1/2}
 
-    A self-loop of weight :math:`a` becomes :math:`a + 1`, whatever the input's format.
+    A self-loop of weight :math:`a` becomes :math:`a + 1`, whatever the input's format. The result
+    is a constant: no gradient reaches the weights through it.
 
     Shapes:
         - **input:** edge indices :math:`(2, |E|)` or a sparse ``adj_t``, edge weights
           :math:`(|E|)` *(optional)*
         - **output:** the CSR tensor ``adj_t``, :math:`(|V|, |V|)`
     """
-    index, weight = _entries(edge_index, edge_weight)
+    index, weight = _entries(edge_index, edge_weight, num_nodes)
     if weight is None or not weight.is_floating_point():
         weight = torch.ones_like(index[0]).float() if weight is None else weight.float()
     loops = torch.arange(num_nodes, device=index.device).expand(2, -1)

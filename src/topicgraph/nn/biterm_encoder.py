@@ -49,6 +49,8 @@ class BitermGraphEncoder(torch.nn.Module):
         symmetric: bool = False,
     ) -> None:
         super().__init__()
+        if not 0 <= dropout < 1:
+            raise ValueError(f"dropout must be at least 0 and below 1, not {dropout}.")
         self.num_words = num_words
         self.hidden_channels = hidden_channels
         self.dropout = dropout

@@ -1,5 +1,6 @@
 """The graph convolution that both encoders are made of."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -10,17 +11,17 @@ from torch_geometric.typing import OptTensor  # noqa: F401  (PyG resolves propag
 from topicgraph.nn.adjacency import Adjacency, csr_product
 
 
-class _SymmetricProduct(torch.autograd.Function):
-    """``A @ x``, whose gradient reuses ``A`` where autograd would transpose it."""
+class _Product(torch.autograd.Function):
+    """``A @ x``, whose gradient takes a ready transpose where autograd would sort out a new one."""
 
     @staticmethod
-    def forward(ctx: Any, matrix: Tensor, x: Tensor) -> Tensor:
-        ctx.matrix = matrix
+    def forward(ctx: Any, matrix: Tensor, transpose: Callable[[], Tensor], x: Tensor) -> Tensor:
+        ctx.matrix, ctx.transpose = matrix, transpose
         return csr_product(matrix, x)
 
     @staticmethod
-    def backward(ctx: Any, *grads: Tensor) -> tuple[None, Tensor]:
-        return None, _SymmetricProduct.apply(ctx.matrix, grads[0])
+    def backward(ctx: Any, *grads: Tensor) -> tuple[None, None, Tensor]:
+        return None, None, _Product.apply(ctx.transpose(), lambda: ctx.matrix, grads[0])
 
 
 class SparseGCNConv(GCNConv):
@@ -43,15 +44,19 @@ class SparseGCNConv(GCNConv):
     def smooth(self, x: Tensor, adjacency: Adjacency) -> Tensor:
         r""":math:`\hat{A} X`. Scaling the nodes is cheaper than scaling the edges."""
         if adjacency.degree is None:
-            return self.gather(x, adjacency)
-        scale = adjacency.degree.rsqrt()
-        x = scale * x
-        return scale * (self.gather(x, adjacency) + x)
+            x = self.gather(x, adjacency)
+        else:
+            scale = adjacency.degree.rsqrt()
+            x = scale * x
+            x = scale * (self.gather(x, adjacency) + x)
+        return x.to(self.lin.weight.dtype)  # The sums are in full precision even in a half layer.
 
     def gather(self, x: Tensor, adjacency: Adjacency) -> Tensor:
         """:math:`A X`."""
-        # propagate_type: (x: Tensor, edge_weight: OptTensor)
-        return self.propagate(adjacency.edges, x=x, edge_weight=adjacency.weight)
+        # propagate_type: (x: Tensor, edge_weight: OptTensor, adjacency: Adjacency)
+        return self.propagate(
+            adjacency.edges, x=x, edge_weight=adjacency.weight, adjacency=adjacency
+        )
 
-    def message_and_aggregate(self, adj_t: Tensor, x: Tensor) -> Tensor:
-        return _SymmetricProduct.apply(adj_t, x) if self.symmetric else csr_product(adj_t, x)
+    def message_and_aggregate(self, adj_t: Tensor, x: Tensor, adjacency: Adjacency) -> Tensor:
+        return _Product.apply(adj_t, (lambda: adj_t) if self.symmetric else adjacency.transpose, x)

@@ -87,9 +87,7 @@ class TopicHead(torch.nn.Module):
 
     def forward(self, h: Tensor) -> TopicPosterior:
         moments = torch.cat([self.lin_mean(h), self.lin_log_var(h)], -1)
-        moments = moments.to(
-            self.lin_mean.weight.dtype
-        )  # Under autocast, exp needs full precision.
+        moments = moments.to(self.lin_mean.weight.dtype)  # Undo autocast: exp needs the precision.
         mean, log_var = (moments if self.norm is None else self.norm(moments)).chunk(2, -1)
         logits = mean + (0.5 * log_var).exp() * torch.randn_like(mean) if self.training else mean
         return TopicPosterior(logits.softmax(-1), mean, log_var, self.prior(mean, log_var))

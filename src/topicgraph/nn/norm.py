@@ -24,6 +24,10 @@ class BatchNorm(torch.nn.BatchNorm1d):
     torch's ``SyncBatchNorm`` does that on GPUs only.
     """
 
+    running_mean: Tensor
+    running_var: Tensor
+    momentum: float
+
     def __init__(self, channels: int) -> None:
         super().__init__(channels, affine=False)
         self.shift = torch.nn.Parameter(torch.zeros(channels))
@@ -40,13 +44,12 @@ class BatchNorm(torch.nn.BatchNorm1d):
             return self._across_ranks(x) + self.shift
         from_batch = self.training and len(x) > 1
         statistics = (self.running_mean, self.running_var)
-        return F.batch_norm(x, *statistics, None, self.shift, from_batch, self.momentum or 0.0)
+        return F.batch_norm(x, *statistics, None, self.shift, from_batch, self.momentum)
 
     def _across_ranks(self, x: Tensor) -> Tensor:
         count = len(x) * torch.distributed.get_world_size()
         mean = _SumOverRanks.apply(x.sum(0)) / count
         variance = _SumOverRanks.apply((x - mean).square().sum(0)) / count
-        assert self.running_mean is not None and self.running_var is not None and self.momentum
         self.running_mean.lerp_(mean.detach(), self.momentum)
         self.running_var.lerp_(variance.detach() * count / max(count - 1, 1), self.momentum)
         return (x - mean) * (variance + self.eps).rsqrt()
