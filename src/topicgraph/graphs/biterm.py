@@ -10,6 +10,11 @@ from topicgraph.graphs.documents import Documents
 from topicgraph.graphs.limits import check_edges
 
 
+def check_window(window: int) -> None:
+    if window < 2:
+        raise ValueError(f"window must be at least 2 words, not {window}.")
+
+
 def biterm_batch(
     documents: Documents, rows: Tensor, window: int, max_length: int | None = None
 ) -> Batch:
@@ -17,8 +22,7 @@ def biterm_batch(
 
     Equal to ``Batch.from_data_list`` of their :func:`biterm_graph`, without the loop.
     """
-    if window < 2:
-        raise ValueError(f"window must be at least 2 words, not {window}.")
+    check_window(window)
     num_graphs, sample_size = rows.shape
     num_words = max(documents.corpus.num_words, 1)
     word, document, position = documents.tokens(rows.flatten())

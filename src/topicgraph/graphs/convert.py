@@ -21,8 +21,9 @@ def as_corpus(documents: WordIds, num_words: int | None = None) -> Corpus:
         if any(a.ndim != 1 or (a.size and a.dtype.kind not in "iu") for a in arrays):
             raise TypeError("Each document must be a sequence of integers.")
         return Corpus.from_lists([a.tolist() for a in arrays], num_words)
-    except (TypeError, ValueError) as error:
-        raise TopicGraphError(f"{error} Pass word ids, such as [[0, 1, 2], [2, 3]].") from None
+    except (TypeError, ValueError, OverflowError) as error:
+        cause = str(error).rstrip(".")
+        raise TopicGraphError(f"{cause}. Pass word ids, such as [[0, 1, 2], [2, 3]].") from None
 
 
 def to_data(matrix: sparse.csr_array) -> Data:

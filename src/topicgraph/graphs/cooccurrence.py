@@ -33,11 +33,12 @@ def count_cooccurrences(corpus: Corpus) -> sparse.csr_array:
 
 def positive_pmi(counts: sparse.csr_array) -> sparse.csr_array:
     """Pointwise mutual information, for the pairs that meet more often than by chance."""
-    degree = np.maximum(counts.sum(1, dtype=np.float64), 1)
-    scale = (np.sqrt(degree.sum()) / degree).astype(np.float32)
+    degree = counts.sum(1, dtype=np.float64)
+    scale = (np.sqrt(degree.sum()) / np.maximum(degree, 1)).astype(np.float32)
     pmi = counts.copy()
     pmi.data *= np.repeat(scale, np.diff(pmi.indptr)) * scale[pmi.indices]
-    np.log(np.maximum(pmi.data, 1), out=pmi.data)
+    pmi.data[pmi.data < 1 + 1e-6] = 1  # The margin keeps rounding from making an edge of chance.
+    np.log(pmi.data, out=pmi.data)
     pmi.eliminate_zeros()
     return pmi
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Data, Dataset
 
-from topicgraph.graphs.biterm import biterm_graph
+from topicgraph.graphs.biterm import biterm_graph, check_window
 from topicgraph.graphs.convert import WordIds, as_corpus
 
 
@@ -30,6 +30,7 @@ class BitermGraphDataset(Dataset):
         transform: Callable[[Data], Data] | None = None,
     ) -> None:
         super().__init__(transform=transform)
+        check_window(window)
         self.corpus = as_corpus(documents)
         self.targets = None if y is None else torch.as_tensor(y)
         self.window = window

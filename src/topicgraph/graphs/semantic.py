@@ -25,14 +25,20 @@ def semantic_graph(
     Returns:
         ``edge_index`` (both directions, sorted, no self-loops), ``edge_weight`` and ``num_nodes``.
     """
-    vectors = vectors.detach() if isinstance(vectors, Tensor) else torch.tensor(vectors)
+    if not isinstance(vectors, Tensor):
+        vectors = torch.from_numpy(np.array(vectors))
     if vectors.dim() != 2 or not len(vectors) or not vectors.isfinite().all():
         raise ValueError("vectors must be a matrix of finite numbers, with one row a word.")
     if threshold is not None and not 0 <= threshold <= 1:
         raise ValueError(f"threshold is a cosine between 0 and 1, not {threshold}.")
-    vectors = vectors.float()
+    if num_neighbors < 1:
+        raise ValueError(f"num_neighbors must be at least 1, not {num_neighbors}.")
+    vectors = vectors.detach().float()
     if threshold is None:
+        edges = len(vectors) * min(2 * num_neighbors, len(vectors) - 1)
+        check_edges(edges, "The semantic graph", "Lower model.semantic_neighbors.")
         matrix = nearest_neighbors(vectors, num_neighbors)
+        matrix.data.clip(max=1, out=matrix.data)
     else:
         matrix = _pairs_above(vectors, threshold)
     return to_data(matrix.maximum(matrix.T).tocsr())
@@ -41,6 +47,7 @@ def semantic_graph(
 def _pairs_above(vectors: Tensor, threshold: float) -> sparse.csr_array:
     blocks, rows, edges = [], 0, 0
     for block in similarity_blocks(vectors):
+        block.clamp_(max=1)  # Rounding can put equal vectors above it.
         blocks.append(sparse.csr_array(block.where(block > threshold, 0).cpu().numpy()))
         rows, edges = rows + len(block), edges + blocks[-1].nnz
         if rows >= 1000:  # Enough rows to tell the whole graph's size from.
