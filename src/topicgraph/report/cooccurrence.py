@@ -6,7 +6,7 @@ from scipy import sparse
 from topicgraph.report.result import Result
 from topicgraph.report.tables import WORDS_SHOWN
 
-MAX_TOKENS = 2_000_000  # A sample of this size is as telling as the whole corpus.
+MAX_TOKENS = 500_000  # A sample of this size bounds the time and memory, and tells as much.
 
 
 def sample(result: Result) -> tuple[sparse.csr_array, np.ndarray]:
@@ -18,24 +18,32 @@ def sample(result: Result) -> tuple[sparse.csr_array, np.ndarray]:
     return presence[np.flatnonzero(kept)], result.assignments[kept]
 
 
-def topic_lift(result: Result) -> np.ndarray:
-    """``[K, K]``: how many times more often than by chance two topics' top words share a document.
+def lift(result: Result, word_weights: np.ndarray) -> np.ndarray:
+    """``[K, K]``: how many times more often than by chance two topics' words share a document.
 
-    Only pairs of different words count, so the diagonal measures a topic's coherence. It is NaN
-    where chance predicts no pair at all.
+    ``word_weights`` is ``[K, V]``. Only pairs of different words count, so the diagonal measures
+    coherence. The lift is NaN where chance predicts no pair at all.
     """
     presence, _ = sample(result)
-    top = _indicator([ids[:WORDS_SHOWN] for ids in result.top_word_ids], presence.shape[1])
+    word_weights = word_weights.astype(np.float32, copy=False)
     lengths = np.diff(presence.indptr)
     # Each word of a document shares one unit among the others, so long documents do not rule.
-    weights = (lengths > 1) / np.maximum(lengths - 1, 1)
-    hits = presence @ top.T
-    observed = _weighted_gram(hits.T, weights) - _weighted_gram(top, weights @ presence)
+    shares = (lengths > 1) / np.maximum(lengths - 1, 1)
+    hits = presence @ word_weights.T
+    observed = _gram(hits.T, shares) - _gram(word_weights, shares @ presence)
     degrees = (lengths > 1).astype(float) @ presence
-    mass = top @ degrees
-    expected = (np.outer(mass, mass) - _weighted_gram(top, degrees**2)) / max(degrees.sum(), 1)
-    lift = np.full_like(expected, np.nan)
-    return np.divide(np.maximum(observed, 0), expected, out=lift, where=expected > 1e-9)
+    pairs = np.outer(word_weights @ degrees, word_weights @ degrees)
+    expected = pairs - _gram(word_weights, degrees**2)
+    ratio = np.full_like(expected, np.nan)
+    return np.divide(observed * degrees.sum(), expected, out=ratio, where=expected > 1e-4 * pairs)
+
+
+def top_word_lift(result: Result) -> np.ndarray:
+    """``[K]``: the lift among the words that the tables show for each topic."""
+    shown = np.zeros(result.topic_word.shape, np.float32)
+    for topic, word_ids in enumerate(result.top_word_ids):
+        shown[topic, word_ids[:WORDS_SHOWN]] = 1
+    return lift(result, shown).diagonal()
 
 
 def topic_keywords(result: Result) -> sparse.csr_array:
@@ -62,11 +70,5 @@ def cosine(rows: sparse.csr_array | np.ndarray) -> np.ndarray:
     return product / np.outer(norms, norms)
 
 
-def _indicator(word_ids: list[list[int]], num_words: int) -> sparse.csr_array:
-    offsets = np.cumsum([0, *map(len, word_ids)])
-    columns = np.array([word for ids in word_ids for word in ids], int)
-    return sparse.csr_array((np.ones(len(columns)), columns, offsets), (len(word_ids), num_words))
-
-
-def _weighted_gram(rows: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
-    return (rows.multiply(weights).tocsr() @ rows.T).toarray()
+def _gram(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return (rows * weights.astype(np.float32)) @ rows.T

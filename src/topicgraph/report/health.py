@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from topicgraph.report.cooccurrence import cosine, topic_keywords, topic_lift
+from topicgraph.report.cooccurrence import cosine, lift, top_word_lift, topic_keywords
 from topicgraph.report.result import Result
 from topicgraph.text.preprocessor import STATUSES
 
@@ -16,8 +16,8 @@ MAX_TOPIC_SHARE = 0.9
 MIN_THETA_SPREAD = 0.02
 MIN_LIFT = 1.1
 DUPLICATE_COSINE = 0.9
-DUPLICATE_KINSHIP = 0.9
-THEME_KINSHIP = 0.75
+DUPLICATE_LIFT = 1.2
+DUPLICATE_KINSHIP = 0.85
 
 _REASONS = {
     "empty": ("empty", "Check that dataset.text_column names the right column."),
@@ -41,12 +41,11 @@ class Finding:
 
 def check_health(result: Result) -> list[Finding]:
     """The findings, gravest first. A healthy model has none."""
-    lift = topic_lift(result)
     return [
         *_collapsed(result),
-        *_repeated_topics(result, lift),
+        *_repeated_topics(result),
         *_unused_topics(result),
-        *_incoherent_topics(result, lift),
+        *_incoherent_topics(result),
         *_unassigned_documents(result),
         *_lost_words(result.filters),
     ]
@@ -72,13 +71,15 @@ def _collapsed(result: Result) -> Iterator[Finding]:
         yield Finding("collapsed", "Every document gets nearly the same topic proportions.", advice)
 
 
-def _repeated_topics(result: Result, lift: np.ndarray) -> Iterator[Finding]:
-    # A theme that is cut at random gives topics with different top words, but those words meet
-    # each other's as often as their own: a kinship of 1.
-    coherence = np.maximum(lift.diagonal(), MIN_LIFT)
-    kinship = np.where(lift > MIN_LIFT, lift / np.maximum.outer(coherence, coherence), 0)
-    duplicates = (kinship > DUPLICATE_KINSHIP) | (cosine(result.topic_word) > DUPLICATE_COSINE)
-    dominant = _dominant_theme(result, duplicates | (kinship > THEME_KINSHIP))
+def _repeated_topics(result: Result) -> Iterator[Finding]:
+    # A theme that is cut at random gives topics with different top words, but their words meet
+    # each other's about as often as their own. Top words alone would hide that, because the
+    # model chose them for having met.
+    lifts = lift(result, result.topic_word)
+    within = np.maximum.outer(lifts.diagonal(), lifts.diagonal())
+    akin = lifts > np.maximum(DUPLICATE_KINSHIP * within, DUPLICATE_LIFT)
+    duplicates = akin | (cosine(result.topic_word) > DUPLICATE_COSINE)
+    dominant = _dominant_theme(result, duplicates)
     yield from dominant
     if clusters := _clusters(duplicates):
         enough = result.num_topics - sum(len(cluster) - 1 for cluster in clusters)
@@ -93,11 +94,11 @@ def _repeated_topics(result: Result, lift: np.ndarray) -> Iterator[Finding]:
         )
 
 
-def _dominant_theme(result: Result, akin: np.ndarray) -> list[Finding]:
+def _dominant_theme(result: Result, duplicates: np.ndarray) -> list[Finding]:
     keywords = topic_keywords(result)
-    for theme in _clusters(akin | ((keywords @ keywords.T).toarray() > 0)):
+    for theme in _clusters(duplicates | ((keywords @ keywords.T).toarray() > 0)):
         share = result.sizes[theme].sum() / max(result.sizes.sum(), 1)
-        if share > 0.5 and np.count_nonzero(result.sizes[theme]) > 1:
+        if share > 0.5:
             message = (
                 f"One theme fills several topics ({_listed(theme)}) and {share:.0%} of the "
                 "assigned documents, so smaller themes may have no topic of their own."
@@ -128,11 +129,11 @@ def _unused_topics(result: Result) -> Iterator[Finding]:
         )
 
 
-def _incoherent_topics(result: Result, lift: np.ndarray) -> Iterator[Finding]:
+def _incoherent_topics(result: Result) -> Iterator[Finding]:
     # Not NPMI: in short texts most word pairs never meet, so good topics score below zero.
     # A topic that holds most of the corpus defines chance, and so cannot beat it.
     judged = ~_unused(result) & (result.sizes < result.sizes.sum() / 2)
-    if topics := np.flatnonzero(judged & (lift.diagonal() < MIN_LIFT)).tolist():
+    if topics := np.flatnonzero(judged & (top_word_lift(result) < MIN_LIFT)).tolist():
         yield Finding(
             "incoherent_topics",
             f"Incoherent topics, whose top words meet only by chance: {_listed(topics)}.",
