@@ -2,7 +2,7 @@
 name: dwgtm
 num_topics: null  # 20, or fewer for a small corpus
 init: spectral
-ranking: relevance
+ranking: cohesion
 gcn_channels: [100, 100]
 mlp_channels: [200]
 dropout: 0.1

@@ -2,7 +2,7 @@
 name: graphbtm
 num_topics: null  # 20, or fewer for a small corpus
 init: spectral
-ranking: relevance
+ranking: cohesion
 sample_size: 3
 window: 30
 max_length: 400

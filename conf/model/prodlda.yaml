@@ -2,7 +2,7 @@
 name: prodlda
 num_topics: null  # 20, or fewer for a small corpus
 init: spectral
-ranking: relevance
+ranking: cohesion
 sample_size: 1
 hidden_channels: 100
 dropout: 0.2

@@ -2,4 +2,9 @@
 name: spectral
 num_topics: null  # 20, or fewer for a small corpus
 init: spectral
-ranking: relevance
+ranking: cohesion
+neighbors: 10
+smoothing: 0.3
+background: 0.1
+word_dropout: 0.3
+kl_weight: 0.1

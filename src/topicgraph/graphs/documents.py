@@ -108,4 +108,4 @@ class Documents:
         return self._put(self.corpus.offsets, torch.long), self._put(self.corpus.token_ids)
 
     def _put(self, array: np.ndarray, dtype: torch.dtype | None = None) -> Tensor:
-        return torch.from_numpy(np.require(array, requirements="CW")).to(self.device, dtype)
+        return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(self.device, dtype)

@@ -1,5 +1,7 @@
 """Word features from the leading eigenvectors of the co-occurrence graph."""
 
+from itertools import pairwise
+
 import numpy as np
 import torch
 from scipy import sparse
@@ -31,16 +33,16 @@ def association_graph(corpus: Corpus) -> sparse.csr_array:
     return positive_pmi(count_cooccurrences(pieces))
 
 
-def _multiply(matrix: sparse.csr_array, x: Tensor) -> Tensor:
-    """``matrix @ x`` on all cores, where scipy would use one."""
+def multiply(matrix: sparse.csr_array, x: np.ndarray) -> np.ndarray:
+    """``matrix @ x`` in float32 on all cores, where scipy would use one."""
     return torch.nn.functional.embedding_bag(
         torch.from_numpy(matrix.indices),
-        x.contiguous(),
+        torch.from_numpy(x).contiguous(),
         torch.from_numpy(matrix.indptr),
         mode="sum",
         per_sample_weights=torch.from_numpy(matrix.data),
         include_last_offset=True,
-    )
+    ).numpy()
 
 
 @per_corpus
@@ -58,7 +60,7 @@ def spectral_features(corpus: Corpus, channels: int) -> np.ndarray:
 
     def apply(x: Tensor) -> Tensor:
         x = scale * x
-        return scale * (_multiply(graph, x) + loops * x)
+        return scale * (torch.from_numpy(multiply(graph, x.numpy())) + loops * x)
 
     # Randomised subspace iteration (Halko et al. 2011), from a fixed start.
     width = min(channels + 10, corpus.num_words)
@@ -74,4 +76,22 @@ def spectral_features(corpus: Corpus, channels: int) -> np.ndarray:
 
 def spectrum_size(num_topics: int) -> int:
     """How many eigenvectors serve this many topics."""
-    return max(100, num_topics)
+    return max(160, num_topics)
+
+
+@per_corpus
+def strongest_associations(corpus: Corpus, k: int) -> sparse.csr_array:
+    """The association graph with each word's ``k`` best edges, made undirected.
+
+    PMI alone would choose the rarest neighbours, so it is weighed by their frequency here.
+    """
+    graph = association_graph(corpus)
+    weight = np.sqrt(corpus.presence.sum(0))
+    kept = np.zeros(graph.nnz, bool)
+    for start, end in pairwise(graph.indptr.tolist() if k else []):
+        row = graph.data[start:end] * weight[graph.indices[start:end]]
+        kept[start + row.argpartition(-k)[-k:] if len(row) > k else slice(start, end)] = True
+    graph = graph.copy()
+    graph.data *= kept
+    graph.eliminate_zeros()
+    return graph.maximum(graph.T).tocsr()

@@ -13,7 +13,7 @@ from topicgraph.nn import TopicHead
 from topicgraph.text.corpus import Corpus
 
 Init = Literal["spectral", "random"]
-Ranking = Literal["relevance", "weight"]
+Ranking = Literal["cohesion", "relevance", "weight"]
 OptimizerName = Literal["adam", "adadelta"]
 
 
@@ -94,7 +94,7 @@ class TopicModule(torch.nn.Module):
         num_words: int,
         num_topics: int,
         init: Init = "spectral",
-        ranking: Ranking = "relevance",
+        ranking: Ranking = "cohesion",
     ) -> None:
         super().__init__()
         self.num_words = num_words

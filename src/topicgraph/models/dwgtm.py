@@ -64,7 +64,7 @@ class DWGTM(TopicModule):
         num_words: int,
         num_topics: int,
         init: Init = "spectral",
-        ranking: Ranking = "relevance",
+        ranking: Ranking = "cohesion",
         gcn_channels: tuple[Count, Count] = (100, 100),
         mlp_channels: tuple[Count, ...] = (200,),
         dropout: Probability = 0.1,
@@ -103,7 +103,7 @@ class DWGTM(TopicModule):
 
     def schedule(self, num_documents: int) -> Schedule:
         if self.init == "random":
-            return Schedule(max_epochs=150, learning_rate=5e-3, patience=20)
+            return Schedule(max_epochs=100, patience=20)
         return Schedule(max_epochs=epochs_for(500, num_documents, 200), warm_steps=400)
 
     def prepare(self, data: TrainingData) -> None:

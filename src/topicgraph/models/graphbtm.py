@@ -35,7 +35,7 @@ class GraphBTM(TopicModule):
         num_words: int,
         num_topics: int,
         init: Init = "spectral",
-        ranking: Ranking = "relevance",
+        ranking: Ranking = "cohesion",
         sample_size: Count = 3,
         window: AtLeastTwo = 30,
         max_length: AtLeastTwo | None = 400,
@@ -80,7 +80,7 @@ class GraphBTM(TopicModule):
         return Schedule(max_epochs=epochs, batch_size=100, learning_rate=5e-4, warm_steps=300)
 
     def prepare(self, data: TrainingData) -> None:
-        """Eq. 12 counts a token once for each of its biterms; find how many that is on average."""
+        """By default, divide Eq. 12 by the mean number of biterms that a token is in."""
         if self.reconstruction_weight is None:
             lengths = np.minimum(data.corpus.lengths, self.max_length or np.inf)
             reach = np.clip(lengths - 1, 0, self.window - 1)
@@ -97,7 +97,8 @@ class GraphBTM(TopicModule):
 
     def collate(self, documents: Documents, rows: Tensor) -> Batch:
         batch = biterm_batch(documents, rows, self.window, self.max_length)
-        batch.adj_t = sorted_to_csr(*batch.edge_index, batch.edge_weight, batch.num_nodes)
+        row, col = batch.edge_index
+        batch.adj_t = sorted_to_csr(row, col, batch.edge_weight, batch.num_nodes)
         return batch
 
     def encode(self, batch: Batch) -> Tensor:

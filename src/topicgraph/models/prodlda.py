@@ -18,7 +18,7 @@ class ProdLDA(TopicModule):
         num_words: int,
         num_topics: int,
         init: Init = "spectral",
-        ranking: Ranking = "relevance",
+        ranking: Ranking = "cohesion",
         sample_size: Count = 1,
         hidden_channels: Count = 100,
         dropout: Probability = 0.2,

@@ -21,7 +21,9 @@ def sentence_vectors(
     if given is None:
         return None if encoder is None else encoder.encode(as_texts(docs))
     try:
-        vectors = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given, np.float32)
+        vectors = np.asarray(
+            given.detach().cpu() if hasattr(given, "detach") else given, np.float32
+        )
     except (TypeError, ValueError):
         raise TopicGraphError("embeddings must be a dense matrix of numbers.") from None
     if vectors.ndim != 2 or len(vectors) != len(docs) or not vectors.shape[1]:

@@ -8,11 +8,13 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.graphs.cache import per_corpus
+from topicgraph.graphs.sampling import representative_sample
 from topicgraph.models.base import TopicModule, TrainingData
 from topicgraph.models.registry import build_model
 from topicgraph.pipeline.fitted import Fitted, assign
+from topicgraph.pipeline.ranking import cohesion, relevance
 from topicgraph.pipeline.settings import Settings
-from topicgraph.pipeline.topics import Topics
+from topicgraph.pipeline.topics import Topics, learned_words
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.preprocessor import Preprocessor
 from topicgraph.training.checkpoint import FILE_NAME, Checkpoint
@@ -50,7 +52,9 @@ def fit_model(
         )
         trainer = Trainer(
             model=module,
-            schedule=replace(module.schedule(len(training_rows(module, data))), **settings.schedule),
+            schedule=replace(
+                module.schedule(len(training_rows(module, data))), **settings.schedule
+            ),
             device=settings.device,
             seed=settings.seed,
             world=world,
@@ -122,10 +126,8 @@ def _signature(settings: Settings, trainer: Trainer, data: TrainingData) -> dict
 
 def _largest_first(module: TopicModule, theta: np.ndarray, corpus: Corpus) -> Topics:
     sizes = np.bincount(assign(theta, corpus) + 1, minlength=module.num_topics + 1)[1:]
-    return Topics(
-        learned_words=module.head.decoder.topic_word().detach().cpu().double().numpy(),
-        learned_shares=theta.mean(0, np.float64, where=corpus.lengths[:, None] > 0),
-        mapping=np.argsort(np.argsort(-sizes, kind="stable")),
-        names=(None,) * module.num_topics,
-        ranking=module.ranking,
-    )
+    words = learned_words(module)
+    shares = theta.mean(0, np.float64, where=corpus.lengths[:, None] > 0)
+    mapping = np.argsort(np.argsort(-sizes, kind="stable"))
+    joined = cohesion(relevance(words, shares), representative_sample(corpus)[1])
+    return Topics(words, shares, mapping, (None,) * module.num_topics, module.ranking, *joined)

@@ -20,7 +20,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.files import atomic_path
 from topicgraph.models.registry import build_model, model_options
 from topicgraph.pipeline.fitted import Fitted
-from topicgraph.pipeline.topics import Topics
+from topicgraph.pipeline.topics import Topics, learned_words
 from topicgraph.text.preprocessor import Preprocessor
 from topicgraph.training.devices import private_randomness
 
@@ -63,6 +63,8 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
             "shares": fitted.topics.learned_shares,
             "mapping": fitted.topics.mapping,
             "names": fitted.topics.names,
+            "candidates": fitted.topics.candidates,
+            "cohesion": fitted.topics.cohesion,
         },
         "notes": fitted.notes,
         "history": fitted.history,
@@ -122,7 +124,8 @@ def _restore(
     preprocessor = Preprocessor.from_dict(index["text"])
     name, channels = index["model"], index["embedding_channels"]
     options = model_options(name, index["options"])
-    shares, mapping = np.array(index["topics"]["shares"]), np.array(index["topics"]["mapping"])
+    arrays = ("shares", "mapping", "candidates", "cohesion")
+    shares, mapping, *joined = (np.array(index["topics"][key]) for key in arrays)
     names = tuple(index["topics"]["names"])
     if mapping.shape != shares.shape or np.unique(mapping).tolist() != list(range(len(names))):
         raise ValueError("the topics' numbers do not agree")
@@ -130,13 +133,14 @@ def _restore(
         module = build_model(name, len(preprocessor.vocabulary), len(shares), options, channels)
     module.load_state_dict(weights)
     module.eval().to(device)
-    words = module.head.decoder.topic_word().detach().cpu().double().numpy()
+    topics = Topics(learned_words(module), shares, mapping, names, module.ranking, *joined)
+    topics.top_word_ids(1)  # Numbers that do not fit the vocabulary fail here, not in later use.
     return Fitted(
         name=name,
         options=options,
         module=module,
         preprocessor=preprocessor,
-        topics=Topics(words, shares, mapping, names, module.ranking),
+        topics=topics,
         history=list(index["history"]),
         embedding_channels=channels,
         sentence_encoder=index["sentence_encoder"],

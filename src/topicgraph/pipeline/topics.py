@@ -9,7 +9,12 @@ from typing import Self
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.models.base import Ranking
+from topicgraph.models.base import Ranking, TopicModule
+from topicgraph.pipeline.ranking import best, relevance
+
+
+def learned_words(module: TopicModule) -> np.ndarray:
+    return module.head.decoder.topic_word().detach().cpu().double().numpy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +26,8 @@ class Topics:
         learned_shares: Its topics' mean proportions in the training documents.
         mapping: For each of the network's topics, the user's topic that it is part of.
         names: For each of the user's topics, the name that it was given, if any.
+        candidates: For each of the network's topics, its most relevant words.
+        cohesion: How well each of those was joined to the others in the training documents.
     """
 
     learned_words: np.ndarray
@@ -28,6 +35,8 @@ class Topics:
     mapping: np.ndarray
     names: tuple[str | None, ...]
     ranking: Ranking
+    candidates: np.ndarray
+    cohesion: np.ndarray
 
     def __len__(self) -> int:
         return len(self.names)
@@ -35,7 +44,7 @@ class Topics:
     def combine(self, learned: np.ndarray) -> np.ndarray:
         """From a column for each of the network's topics to one for each of the user's."""
         order = np.argsort(self.mapping, kind="stable")
-        columns = np.take(learned, order, axis=-1)
+        columns = learned.take(order, axis=-1)
         if len(self) == len(order):
             return columns
         return np.add.reduceat(columns, np.searchsorted(self.mapping[order], range(len(self))), -1)
@@ -50,11 +59,19 @@ class Topics:
         return mass / mass.sum(1, keepdims=True)
 
     def top_word_ids(self, n: int) -> np.ndarray:
-        """Ranked by ``p(word | topic)``; for relevance, times its lift over the whole corpus."""
-        scores = self.topic_word
+        return best(self._word_scores, n)
+
+    @cached_property
+    def _word_scores(self) -> np.ndarray:
+        if self.ranking == "weight":
+            return self.topic_word
+        scores = relevance(self.topic_word, self.shares)
         if self.ranking == "relevance":
-            scores = scores**2 / (self.shares @ scores + 1e-30)
-        return np.argsort(-scores, axis=1, kind="stable")[:, :n]
+            return scores
+        # The floor keeps the words that were no candidates in their order, behind the others.
+        joined = np.full_like(scores, 1e-3)
+        np.maximum.at(joined, (self.mapping[:, None], self.candidates), self.cohesion)
+        return scores * joined**2
 
     def rename(self, names: Mapping[int, str | None]) -> Self:
         if not isinstance(names, Mapping):

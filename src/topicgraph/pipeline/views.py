@@ -92,7 +92,7 @@ class TopicViews:
         ids: Iterable[object] | None = None,
         embeddings: ArrayLike | None = None,
     ) -> "pd.DataFrame":
-        """``n`` typical, distinct documents a topic: ``topic``, ``id``, ``text``, ``probability``."""
+        """``n`` typical, distinct documents of each topic, with their ids and probabilities."""
         n = check_value("n", n, Count)
         return examples_table(self._result(as_records(docs, ids=ids), embeddings), n)
 

@@ -1,26 +1,120 @@
+"""The warm start's clusters of documents."""
+
 import warnings
+
 import numpy as np
+import torch
 from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from topicgraph.graphs.neighbors import nearest_neighbors
+from topicgraph.graphs.spectrum import association_graph, multiply
+from topicgraph.text.corpus import Corpus
+from topicgraph.training.rebalancing import membership, rebalance
+
+_MIN_SAMPLE = 20_000
+
+# The weight of a text's words beside its sentence vector, by how many distinct words it has.
+_WORD_LENGTHS, _WORD_WEIGHTS = (3, 5), (0.3, 0.7)
+
+# The weight of the words' graph neighbours, by a text's distinct words. In the shortest texts one
+# word names the theme and its neighbours blur it; long texts hold those neighbours themselves.
+_CONTEXT_LENGTHS, _CONTEXT_WEIGHTS = (6, 9, 20, 40), (0, 2, 2, 0)
+
+_NEIGHBORS = 10
+_MAX_HOPS = 40
+_AGREEMENT = 1 / 3  # of the variance must outlast two hops, or the neighbours are mostly noise
+_RETAINED = 0.15  # of the variance is left when the walk ends
 
 
-def unit(x):
+def unit(x: np.ndarray) -> np.ndarray:
     return x / np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-9)
 
 
-def membership(clusters, k):
-    return sparse.csr_array(
-        (np.ones(len(clusters), "f"), clusters, np.arange(len(clusters) + 1)),
-        shape=(len(clusters), k),
-    )
+def centered(x: np.ndarray) -> np.ndarray:
+    """Directions from the mean direction, which all documents share."""
+    x = unit(x)
+    return unit(x - x.mean(0))
 
 
-def cluster_documents(corpus, W, emb, K, seed):
-    from sklearn.cluster import KMeans
+def _row_normalized(matrix: sparse.csr_array) -> sparse.csr_array:
+    scale = 1 / np.maximum(matrix.sum(1), np.float32(1e-9))
+    weights = matrix.data * np.repeat(scale, np.diff(matrix.indptr))
+    return sparse.csr_array((weights, matrix.indices, matrix.indptr), shape=matrix.shape)
 
-    F = unit(corpus.presence @ W)
-    F = unit(F - F.mean(0))
-    return (
-        KMeans(min(K, len(F)), n_init=3 if K < 50 else 1, random_state=seed, max_iter=50)
-        .fit(F)
-        .labels_
-    )
+
+def _mean_length(corpus: Corpus) -> float:
+    return corpus.presence.nnz / len(corpus)
+
+
+def document_features(
+    corpus: Corpus, word_features: np.ndarray, embeddings: np.ndarray | None
+) -> np.ndarray:
+    """The direction of each document's words, joined with its sentence vector or their context."""
+    own = centered(multiply(corpus.presence, word_features))
+    if embeddings is not None:
+        sentences = principal_components(embeddings, word_features.shape[1])
+        weight = float(np.interp(_mean_length(corpus), _WORD_LENGTHS, _WORD_WEIGHTS))
+        return unit(np.hstack([weight * own, sentences]))
+    if weight := float(np.interp(_mean_length(corpus), _CONTEXT_LENGTHS, _CONTEXT_WEIGHTS)):
+        context = multiply(_row_normalized(association_graph(corpus)), word_features)
+        return unit(np.hstack([own, weight * centered(multiply(corpus.presence, context))]))
+    return own
+
+
+def principal_components(embeddings: np.ndarray, channels: int) -> np.ndarray:
+    x = centered(embeddings)
+    directions = np.linalg.eigh(x.T @ x).eigenvectors[:, -channels:]
+    return unit(x @ directions)
+
+
+def spread(features: np.ndarray, max_hops: int) -> np.ndarray:
+    """Average the features along a walk over similar documents, which brings out broad themes."""
+    near = nearest_neighbors(torch.from_numpy(features), _NEIGHBORS)
+    walk = _row_normalized(near + near.T + sparse.eye_array(len(features), dtype=np.float32))
+    x = features - features.mean(0)
+    variance = np.vdot(x, x)
+    for hop in range(1, max_hops + 1):
+        x = multiply(walk, x)
+        if hop == 2 and np.vdot(x, x) < _AGREEMENT * variance:
+            return features
+        if np.vdot(x, x) < _RETAINED * variance:
+            break
+    return unit(x - x.mean(0))
+
+
+def k_means(features: np.ndarray, k: int, seed: int) -> np.ndarray:
+    # Restarts matter most with few clusters, where they are also cheap.
+    model = KMeans(min(k, len(features)), n_init=max(1, min(4, 80 // k)), max_iter=30, tol=1e-3)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.set_params(random_state=seed).fit(features).labels_
+
+
+def cluster_documents(
+    corpus: Corpus,
+    word_features: np.ndarray,
+    embeddings: np.ndarray | None,
+    num_topics: int,
+    seed: int,
+) -> np.ndarray:
+    """A cluster for each document. A large corpus joins the clusters of a sample."""
+    features = document_features(corpus, word_features, embeddings)
+    size = max(_MIN_SAMPLE, 200 * num_topics)
+    rows = np.sort(np.random.default_rng(seed).permutation(len(corpus))[:size])
+    sample, points = corpus.select(rows), features[rows]
+
+    # A walk must not have time to leave a topic that has few documents.
+    max_hops = min(_MAX_HOPS, len(rows) // (8 * num_topics))
+    if max_hops > 1 and (embeddings is not None or _mean_length(corpus) > _CONTEXT_LENGTHS[0]):
+        points = spread(points, max_hops)
+    found = k_means(points, num_topics, seed)
+    found = rebalance(found, num_topics, sample.presence, points)
+    if len(rows) == len(corpus):
+        return found
+
+    members = membership(found, num_topics)
+    centers = members.T @ features[rows] / np.maximum(members.sum(0), 1)[:, None]
+    clusters = (features @ centers.T - 0.5 * np.square(centers).sum(1)).argmax(1)
+    clusters[rows] = found
+    return clusters

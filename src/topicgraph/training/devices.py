@@ -11,7 +11,7 @@ from topicgraph.errors import TopicGraphError
 
 
 def choose_device(name: str | torch.device, distributed: bool = False) -> torch.device:
-    """``auto``, ``cpu``, ``cuda`` or ``cuda:N``. Each rank of a distributed run takes its own GPU."""
+    """``auto``, ``cpu``, ``cuda`` or ``cuda:N``. In a distributed run, each rank has a GPU."""
     if str(name) == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     try:

@@ -7,7 +7,8 @@ from topicgraph.graphs.documents import Documents
 from topicgraph.graphs.sampling import representative_sample
 from topicgraph.graphs.spectrum import spectral_features, spectrum_size
 from topicgraph.models.base import Schedule, TopicModule, TrainingData, WarmStart
-from topicgraph.training.clustering import cluster_documents, membership
+from topicgraph.training.clustering import cluster_documents
+from topicgraph.training.rebalancing import membership
 
 _ENCODER_LEARNING_RATE = 5e-3
 
