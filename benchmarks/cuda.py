@@ -1,0 +1,30 @@
+"""Each model's training step on a GPU, against the same machine's CPU."""
+
+import torch
+
+from common import Table, seconds
+from steps import bench_corpus, stepper
+from topicgraph.models import TrainingData
+from topicgraph.models.registry import BUILT_IN
+
+
+def main(device: str = "cuda") -> None:
+    table = Table()
+    for corpus_name in ("stackoverflow", "20ng"):
+        corpus = bench_corpus(corpus_name)
+        for name, kind in BUILT_IN.items():
+            times = []
+            for where in ("cpu", device):
+                model = kind(corpus.num_words, 50)
+                model.prepare(TrainingData(corpus=corpus))
+                times.append(1000 * seconds(stepper(model, corpus, where), repeats=7))
+            row = {"CPU, ms": times[0], "GPU, ms": times[1], "Ratio": times[0] / times[1]}
+            table.add({"Corpus": corpus_name, "Model": name, **row})
+
+
+if __name__ == "__main__":
+    if torch.cuda.is_available():
+        print(torch.cuda.get_device_name())
+        main()
+    else:
+        print("Skipped: torch finds no GPU.")
