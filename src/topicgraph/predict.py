@@ -3,7 +3,7 @@
 import hydra
 from omegaconf import DictConfig
 
-from topicgraph.cli.launch import launch
+from topicgraph.cli.launch import launch, short_errors
 
 __all__: list[str] = []
 
@@ -12,7 +12,8 @@ __all__: list[str] = []
 def main(config: DictConfig) -> None:
     from topicgraph.cli.label import label  # Deferred, so that --help does not wait for torch.
 
-    label(config)
+    with short_errors():
+        label(config)
 
 
 if __name__ == "__main__":

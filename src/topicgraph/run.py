@@ -3,18 +3,19 @@
 import hydra
 from omegaconf import DictConfig
 
-from topicgraph.cli.launch import launch
-from topicgraph.cli.sweep import run_job, summarize_sweep
+from topicgraph.cli.launch import launch, short_errors
+from topicgraph.cli.sweep import job_of_sweep, summarized
 
 __all__: list[str] = []
 
 
 @hydra.main(config_path="pkg://topicgraph.conf", config_name="config", version_base="1.3")
 def main(config: DictConfig) -> None:
-    from topicgraph.cli.train import train  # Deferred, so that --help does not wait for torch.
+    with short_errors(), job_of_sweep():
+        from topicgraph.cli.train import train  # Deferred, so that --help does not load torch.
 
-    run_job(train, config)
+        train(config)
 
 
 if __name__ == "__main__":
-    launch(main, then=summarize_sweep)
+    launch(summarized(main))

@@ -9,7 +9,7 @@ from hydra.errors import HydraException
 from topicgraph.errors import TopicGraphError
 
 _MULTIRUN = ("-m", "--multirun")
-_NAME_KEY = re.compile(r"\+*(\w+\.(path|\w+_column)|output_dir|model_dir|metrics\.\w+)")
+_NAME_KEY = re.compile(r"\+*(\w+\.(path|\w+_column)|\w+_dir|metrics\.\w+|sentence_encoder)")
 
 
 def check_arguments(arguments: list[str]) -> list[str]:
@@ -21,13 +21,18 @@ def check_arguments(arguments: list[str]) -> list[str]:
     return flags + [_check(argument, is_sweep) for argument in rest]
 
 
+def quoted(key: str, value: str) -> str:
+    """The override that gives ``key`` exactly this text."""
+    value = re.sub(r"(\\*)\$\{", r"\1\1\\${", value)  # or it would be an interpolation
+    value = re.sub(r'(\\*)("|$)', lambda m: m[1] * 2 + ('\\"' if m[2] else ""), value)
+    return f'{key}="{value}"'
+
+
 def _check(argument: str, is_sweep: bool) -> str:
     key, equals, value = argument.partition("=")
     if not equals or key.startswith("-"):
         return argument
-    escaped = re.sub(r'(\\*)("|$)', lambda m: m[1] * 2 + ('\\"' if m[2] else ""), value)
-    quoted = f'{key}="{escaped}"'
-    fix = f"Quote it twice, for Hydra and for the shell: {shlex.quote(quoted)}"
+    fix = f"Quote it twice, for Hydra and for the shell: {shlex.quote(quoted(key, value))}"
     try:
         override = OverridesParser.create().parse_overrides([argument])[0]
     except HydraException:
@@ -37,6 +42,8 @@ def _check(argument: str, is_sweep: bool) -> str:
             raise TopicGraphError(
                 f"{key} has several values, which needs -m for a sweep.\nIs it one value? {fix}"
             )
+        if key == "output_dir":
+            raise TopicGraphError(f"A sweep has one output_dir, with a folder a job. {fix}")
     elif _NAME_KEY.fullmatch(key) and not isinstance(override.value(), str | None):
-        return quoted  # A name such as 2024.10, true or [draft] stays as typed.
+        return quoted(key, value)  # A name such as 2024.10, true or [draft] stays as typed.
     return argument

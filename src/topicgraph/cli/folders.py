@@ -1,14 +1,18 @@
 """The folder that a command writes into."""
 
 import os
+import shlex
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
+from hydra.utils import to_absolute_path
 from omegaconf import DictConfig, OmegaConf
 
+from topicgraph.cli.arguments import quoted
 from topicgraph.errors import TopicGraphError
 
 _RESULTS = (
@@ -44,14 +48,37 @@ def refuse_earlier_result(folder: Path) -> None:
         )
 
 
+def claim_folder(folder: Path, may_replace: bool) -> Path:
+    """Find out before the work, not after it, whether its results can go into ``folder``."""
+    if not may_replace:
+        refuse_earlier_result(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise TopicGraphError(
+            f"Cannot write in {folder}: {error.strerror}. Choose another output_dir."
+        ) from None
+    return folder
+
+
+def how_to_resume(folder: Path) -> str:
+    return f"To continue, add: trainer.resume=true {shlex.quote(quoted('output_dir', str(folder)))}"
+
+
+def remove_if_unused(folder: Path) -> None:
+    """Remove a dated folder that Hydra made, and those above it, as far as they are empty."""
+    if folder.parents[1:2] in [(Path(name).absolute(),) for name in ("outputs", "multirun")]:
+        with suppress(OSError):
+            for empty in (folder, *folder.parents[:2]):
+                empty.rmdir()
+
+
 @contextmanager
 def output_folder(config: DictConfig) -> Iterator[Path]:
-    """This job's folder. Hydra has made one already, which is removed again if it stays empty."""
+    """This job's folder: ``output_dir``, or the one that Hydra has made for it."""
     made = Path(HydraConfig.get().runtime.output_dir)
     try:
-        yield made if in_sweep() else Path(_folder(config.output_dir, str(made))).absolute()
+        yield made if in_sweep() else Path(to_absolute_path(_folder(config.output_dir, str(made))))
     finally:
-        dated = made.parents[1:2] == (Path("outputs").absolute(),)
-        with suppress(OSError):
-            for folder in (made, *made.parents[:2]) if dated else ():
-                folder.rmdir()
+        remove_if_unused(made)

@@ -1,10 +1,12 @@
 """The documents and reference files that a config names."""
 
+import inspect
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hydra.utils import instantiate
+from hydra.utils import get_object
 from rich.console import Console
 
 from topicgraph.datasets import Records, load_dataset, read_file
@@ -20,17 +22,30 @@ def terminal(quiet: bool = False) -> Console:
     return Console(markup=False, highlight=False, emoji=False, quiet=quiet)
 
 
+def _reader(dataset: dict[str, Any]) -> partial[Any]:
+    """Not Hydra's ``instantiate``, which would take ``${`` in a name for an interpolation."""
+    options = dict(dataset)
+    try:
+        target = get_object(options.pop("_target_"))
+        inspect.signature(target).bind(**options)
+    except (ImportError, KeyError, TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise TopicGraphError(f"The dataset.* settings do not fit its reader: {cause}") from None
+    return partial(target, **options)
+
+
 def read_dataset(dataset: dict[str, Any]) -> Records:
-    reader = instantiate(dataset, _partial_=True, _convert_="all")
-    records = reader()
+    records = _reader(dataset)()
     if not isinstance(records, Records):
         raise TopicGraphError(f"{dataset['_target_']} must return topicgraph.datasets.Records.")
     return records
 
 
 def read_in_chunks(dataset: dict[str, Any]) -> Iterator[Records]:
-    reader = instantiate(dataset, _partial_=True, _convert_="all")
-    return read_chunks(**reader.keywords) if reader.func is read_file else iter([reader()])
+    reader = _reader(dataset)
+    if reader.func is read_file:
+        return read_chunks(**reader.keywords)
+    return iter([read_dataset(dataset)])
 
 
 def read_scoring_files(metrics: dict[str, Any], preprocessor: Preprocessor) -> dict[str, Any]:
@@ -44,7 +59,10 @@ def read_scoring_files(metrics: dict[str, Any], preprocessor: Preprocessor) -> d
         )
         scoring["reference_name"] = Path(str(name)).name
     if path := _existing(metrics, "vectors"):
-        scoring |= {"vectors": read_vectors(path, preprocessor.vocabulary), "vectors_name": path.name}
+        scoring |= {
+            "vectors": read_vectors(path, preprocessor.vocabulary),
+            "vectors_name": path.name,
+        }
     return scoring
 
 

@@ -1,12 +1,12 @@
 """The job of ``python -m topicgraph.predict``."""
 
 from pathlib import Path
-from typing import Any
 
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig
 
-from topicgraph.cli.folders import output_folder, refuse_earlier_result
+from topicgraph.cli.folders import claim_folder, output_folder
 from topicgraph.cli.inputs import read_in_chunks, terminal
+from topicgraph.cli.keys import plain_config
 from topicgraph.errors import TopicGraphError
 from topicgraph.options import check_value
 from topicgraph.pipeline.embeddings import check_channels, sentence_vectors
@@ -20,11 +20,10 @@ from topicgraph.vectors.sentences import SentenceEncoder
 
 def label(hydra_config: DictConfig) -> None:
     with output_folder(hydra_config) as folder:
-        config: Any = OmegaConf.to_container(hydra_config, resolve=True, throw_on_missing=True)
+        config = plain_config(hydra_config, "predict")
         if config["model_dir"] is None:
             raise TopicGraphError("Say which model to use: set model_dir to a run's model folder.")
-        if not check_value("overwrite", config["overwrite"], bool):
-            refuse_earlier_result(folder)
+        claim_folder(folder, check_value("overwrite", config["overwrite"], bool))
         device = choose_device(config["trainer"]["device"])
         fitted, _ = load_model(Path(str(config["model_dir"])).expanduser(), device)
         name = fitted.sentence_encoder

@@ -3,54 +3,64 @@
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from hydra.errors import HydraException, MissingConfigException
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf.errors import GrammarParseError, InterpolationResolutionError, OmegaConfBaseException
 
 from topicgraph.cli.arguments import check_arguments
+from topicgraph.cli.keys import explain_unknown
 from topicgraph.cli.plugins import register_plugin_configs
 from topicgraph.errors import TopicGraphError
 
 USER_ERRORS = (TopicGraphError, HydraException, OmegaConfBaseException, OSError)
+_SHOW_TRACEBACK = os.environ.get("HYDRA_FULL_ERROR") == "1"
 
 
 def describe(error: BaseException) -> str:
     """One or two lines about one of ``USER_ERRORS``."""
+    if isinstance(error, MissingConfigException) and error.options:
+        group, _, name = str(error.missing_cfg_file).rpartition("/")
+        own = " For a file of your own: dataset=file dataset.path=..." * (group == "dataset")
+        return f"There is no {group} called '{name}'. Choose from: {', '.join(error.options)}.{own}"
     if isinstance(error, OSError) and error.filename:
         return f"Cannot use {error.filename}: {error.strerror}. Check the path, or output_dir."
     if isinstance(error, TopicGraphError | OSError):
         return str(error)
-    if isinstance(error, MissingConfigException) and error.options:
-        group, _, name = str(error.missing_cfg_file).rpartition("/")
-        return f"There is no {group} called '{name}'. Choose from: {', '.join(error.options)}."
     first_line = str(error).strip().partition("\n")[0]
-    if unknown := re.match(r"Could not override '([^']*)'", first_line):
+    if isinstance(error, InterpolationResolutionError | GrammarParseError):
         return (
-            f"There is no setting {unknown[1]} for this model and dataset. Check its spelling "
-            "with --help; dataset.path and the column settings need dataset=file."
+            f"Hydra reads ${{...}} as another setting's value, and cannot here: {first_line}\n"
+            """If it is part of a name, escape it, as in 'dataset.path="a\\${b}.csv"'."""
         )
-    return f"{first_line}\nRun with --help to see the settings."
+    if unknown := re.match(r"Could not override '([^']*)'", first_line):
+        return explain_unknown(unknown[1])
+    return f"{first_line}\nSettings are written key=value; run with --help to see them."
 
 
-def launch(main: Callable[[], None], then: Callable[[], None] = lambda: None) -> None:
-    """Run a Hydra command. ``then`` follows it even if it fails."""
-    show_traceback = os.environ.get("HYDRA_FULL_ERROR") == "1"
+@contextmanager
+def short_errors() -> Iterator[None]:
+    """A job needs this too: Hydra adds a line of its own to an exception, but not to an exit."""
+    try:
+        yield
+    except USER_ERRORS as error:
+        if _SHOW_TRACEBACK:
+            raise
+        sys.exit(f"Error: {describe(error)}")
+
+
+def launch(main: Callable[[], None]) -> None:
+    """Run a Hydra command."""
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then leaves the reporting to us.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        sys.argv[1:] = check_arguments(sys.argv[1:])
-        register_plugin_configs()
-        try:
+        with short_errors():
+            sys.argv[1:] = check_arguments(sys.argv[1:])
+            register_plugin_configs()
             main()
-        finally:
-            then()
-    except USER_ERRORS as error:
-        if show_traceback:
-            raise
-        sys.exit(f"Error: {describe(error)}")
     except KeyboardInterrupt as stop:
         print(f"Stopped. {stop}".strip(), file=sys.stderr)
         sys.exit(130)

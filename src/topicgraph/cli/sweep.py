@@ -1,26 +1,28 @@
 """A multirun's jobs, and the summary that follows them under any launcher.
 
-Each job keeps a ``job.json`` in its folder. The summary is made from those alone, so it also
+Each job keeps a record in its folder. The summary is made from the folders alone, so it also
 covers jobs that ran on other machines or were killed.
 """
 
-import json
+import os
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.experimental.callback import Callback
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
-from topicgraph.cli.folders import in_sweep, refuse_earlier_result
+from topicgraph.cli.cores import free_cores, limit_threads
+from topicgraph.cli.folders import how_to_resume, in_sweep, refuse_earlier_result, remove_if_unused
 from topicgraph.cli.launch import USER_ERRORS, describe
 from topicgraph.errors import TopicGraphError
-from topicgraph.files import atomic_path
-
-_RECORD = "job.json"
+from topicgraph.report.strings import one_line
+from topicgraph.report.sweep_jobs import SUMMARY_FILES, job_records, read_jobs, write_record
 
 
 class SweepStart(Callback):
@@ -29,31 +31,50 @@ class SweepStart(Callback):
     folder: ClassVar[Path | None] = None
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
-        folder = Path(config.hydra.sweep.dir).absolute()
-        if not (config.overwrite or config.trainer.resume):
-            try:
-                refuse_earlier_result(folder)
-            except TopicGraphError as error:  # Hydra would turn an exception into a warning.
-                sys.exit(f"Error: {error}")
-        for record in folder.glob(f"*/{_RECORD}"):
-            record.unlink()
+        try:
+            folder = Path(config.hydra.sweep.dir).absolute()
+            if _is_first_rank():
+                _clear(folder, config.overwrite or config.trainer.resume)
+        except USER_ERRORS as error:  # Hydra would turn an exception into a warning.
+            sys.exit(f"Error: {describe(error)}")
+        limit_threads(config.hydra.launcher)
         SweepStart.folder = folder
 
 
-def run_job(job: Callable[[DictConfig], None], config: DictConfig) -> None:
+def _clear(folder: Path, may_replace: bool) -> None:
+    """Make sure that nothing of an earlier sweep enters this one's summary."""
+    records = job_records(folder)
+    if not may_replace:
+        for used in (folder, *(record.parent for record in records)):
+            refuse_earlier_result(used)
+    for path in (*records, *(folder / name for name in SUMMARY_FILES)):
+        path.unlink(missing_ok=True)
+
+
+def _is_first_rank() -> bool:
+    return "TORCHELASTIC_RUN_ID" not in os.environ or os.environ["RANK"] == "0"
+
+
+@contextmanager
+def job_of_sweep() -> Iterator[None]:
     """In a sweep, a failure is recorded and the other jobs go on."""
     if not in_sweep():
-        return job(config)
+        yield
+        return
     hydra = HydraConfig.get()
+    folder = Path(hydra.runtime.output_dir)
+    typed: Any = OmegaConf.to_container(hydra.overrides.task)
+    overrides = OverridesParser.create().parse_overrides(typed)
+    settings = {item.key_or_group: _as_text(item.value()) for item in overrides}
 
     def record(error: str | None) -> None:
-        content = {"overrides": list(hydra.overrides.task), "error": error}
-        with atomic_path(Path(hydra.runtime.output_dir) / _RECORD) as scratch:
-            scratch.write_text(json.dumps(content), encoding="utf-8")
+        if _is_first_rank():
+            write_record(folder, settings, error)
 
     record("The job was stopped before it finished.")
     try:
-        job(config)
+        with free_cores(hydra.launcher, Path(hydra.sweep.dir)):
+            yield
     except USER_ERRORS as error:
         record(describe(error))
     except Exception as error:
@@ -63,6 +84,69 @@ def run_job(job: Callable[[DictConfig], None], config: DictConfig) -> None:
         record(None)
 
 
-def summarize_sweep() -> None:
-    if SweepStart.folder is None:
-        return
+def _as_text(value: object) -> str:
+    return (
+        str(value).lower() if isinstance(value, bool) else "null" if value is None else str(value)
+    )
+
+
+def summarized(main: Callable[[], None]) -> Callable[[], None]:
+    """``main``, followed by the summary if it was a sweep."""
+
+    def run() -> None:
+        SweepStart.folder = None
+        try:
+            main()
+        except KeyboardInterrupt:
+            if SweepStart.folder is None:
+                raise
+            raise KeyboardInterrupt(how_to_resume(SweepStart.folder)) from None
+        except Exception as error:  # A launcher gives up when one of its processes is killed.
+            if SweepStart.folder is None or not _has_jobs(SweepStart.folder):
+                raise
+            _summarize(SweepStart.folder)
+            raise TopicGraphError(
+                f"The launcher stopped, so jobs may be missing: {one_line(repr(error))}\n"
+                + how_to_resume(SweepStart.folder)
+            ) from error
+        if SweepStart.folder and _has_jobs(SweepStart.folder):
+            failed, total = _summarize(SweepStart.folder)
+            if failed:
+                raise TopicGraphError(f"{failed} of {total} jobs failed. The summary says why.")
+        elif SweepStart.folder and _is_first_rank():
+            raise TopicGraphError(
+                f"There is no summary, since the jobs' folders are not in {SweepStart.folder}. "
+                "Keep swept settings out of output_dir, and slashes out of hydra.sweep.subdir."
+            )
+
+    return run
+
+
+def _has_jobs(folder: Path) -> bool:
+    """If not, the folder that Hydra made for them is removed."""
+    if job_records(folder) and _is_first_rank():
+        return True
+    if not job_records(folder):
+        with suppress(OSError):
+            (folder / "multirun.yaml").unlink()
+            for job in folder.glob("[0-9]*"):
+                job.rmdir()
+        remove_if_unused(folder)
+    return False
+
+
+def _summarize(folder: Path) -> tuple[int, int]:
+    """Returns how many jobs failed, and how many there were."""
+    from topicgraph.cli.inputs import terminal
+    from topicgraph.report.sweep import summarize
+    from topicgraph.report.sweep_outputs import print_sweep, write_sweep
+
+    jobs = read_jobs(folder)
+    sweep = summarize(jobs)
+    if not sweep.finished and len({job.error for job in jobs}) == 1:
+        raise TopicGraphError(f"Every job failed. {jobs[0].error}")
+    write_sweep(sweep, folder)
+    console = terminal()
+    print_sweep(sweep, console)
+    console.print(f"Results: {folder}\nSummary: {folder / 'sweep.html'}", soft_wrap=True)
+    return len(sweep.failures), len(jobs)

@@ -1,28 +1,35 @@
 """One job of ``python -m topicgraph.run``."""
 
 import json
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-from omegaconf import DictConfig, OmegaConf
+import torch
+from omegaconf import DictConfig
 
-from topicgraph.cli.folders import in_sweep, output_folder, refuse_earlier_result
+from topicgraph.cli.folders import claim_folder, how_to_resume, in_sweep, output_folder
 from topicgraph.cli.inputs import read_dataset, read_scoring_files, terminal
+from topicgraph.cli.keys import as_yaml, plain_config
 from topicgraph.datasets import Records
+from topicgraph.errors import TopicGraphError
 from topicgraph.estimator import TopicModel
 from topicgraph.files import atomic_path
+from topicgraph.graphs.sampling import representative_sample
+from topicgraph.metrics.compression import compression_score
 from topicgraph.options import check_value
 from topicgraph.pipeline.embeddings import sentence_vectors
 from topicgraph.pipeline.fitting import fit_model
 from topicgraph.pipeline.settings import Settings
 from topicgraph.pipeline.storage import save_model
-from topicgraph.report.dates import parse_periods
+from topicgraph.report.dates import DATE_ORDERS, PERIODS, parse_periods
 from topicgraph.report.outputs import write_outputs
+from topicgraph.report.result import Result
 from topicgraph.report.strings import one_line
 from topicgraph.report.terminal import print_result
 from topicgraph.text.preprocessor import Encoded, Preprocessor, TextOptions
@@ -36,8 +43,8 @@ def estimator_params(config: dict[str, Any], folder: Path | None) -> dict[str, A
     """``TopicModel``'s arguments, under the names that the config has for them."""
     options = dict(config["model"])
     params = {
-        "model": options.pop("name"),
-        "num_topics": options.pop("num_topics"),
+        "model": options.pop("name", None),
+        "num_topics": options.pop("num_topics", None),
         "model_options": options,
         "word_vectors": config["word_vectors"],
         "sentence_encoder": config["sentence_encoder"],
@@ -50,44 +57,53 @@ def estimator_params(config: dict[str, Any], folder: Path | None) -> dict[str, A
 
 def train(hydra_config: DictConfig) -> None:
     with output_folder(hydra_config) as own_folder:
-        config: Any = OmegaConf.to_container(hydra_config, resolve=True, throw_on_missing=True)
-        distributed = check_value("trainer.distributed", config["trainer"]["distributed"], bool)
-        world = join_world(distributed, choose_device(config["trainer"]["device"], distributed))
-
-        def claim_folder() -> Path:
-            if not (check_value("overwrite", config["overwrite"], bool) or config["trainer"]["resume"]):
-                refuse_earlier_result(own_folder)
-            return own_folder
-
-        folder = world.share(claim_folder)  # Under torchrun, Hydra gives each rank its own.
+        config = plain_config(hydra_config, "config")
+        overwrite = check_value("overwrite", config["overwrite"], bool)
+        resume = check_value("trainer.resume", config["trainer"]["resume"], bool)
+        world = _join(config["trainer"])
+        # Under torchrun, Hydra gives each rank a folder of its own.
+        folder = world.share(lambda: claim_folder(own_folder, overwrite or resume))
+        if in_sweep() and not world.share((folder / FILE_NAME).exists):
+            config["trainer"]["resume"] = False  # This job had not begun when its sweep stopped.
         try:
             _fit_and_write(config, folder, world)
         except KeyboardInterrupt:
             if not (folder / FILE_NAME).exists():
                 raise
-            where = folder.parent if in_sweep() else folder
             raise KeyboardInterrupt(
-                f"To continue, add: trainer.resume=true 'output_dir=\"{where}\"'"
+                how_to_resume(folder.parent if in_sweep() else folder)
             ) from None
         if not in_sweep():
             leave_world()
 
 
+def _join(trainer: dict[str, Any]) -> World:
+    distributed = check_value("trainer.distributed", trainer["distributed"], bool)
+    if not distributed and int(os.environ.get("LOCAL_WORLD_SIZE", 1)) > 1:
+        raise TopicGraphError("torchrun has started several processes: add trainer=ddp.")
+    return join_world(distributed, choose_device(trainer["device"], distributed))
+
+
 def _fit_and_write(config: dict[str, Any], folder: Path, world: World) -> None:
-    if in_sweep() and not (folder / FILE_NAME).exists():
-        config["trainer"]["resume"] = False  # This job had not begun when its sweep stopped.
     params = estimator_params(config, folder)
     settings = Settings.from_params(params)
-    report = dict(config["report"])
-    examples = check_value("report.examples", report.pop("examples"), bool)
+    examples = check_value("report.examples", config["report"]["examples"], bool)
+    dates = {
+        key: check_value(f"report.{key}", config["report"][key], Literal[(*choices, None)])
+        for key, choices in {"date_order": DATE_ORDERS, "period": PERIODS}.items()
+    }
     console, timings = terminal(quiet=world.rank > 0), dict[str, float]()
 
     with _timed(timings, "read"):
         dataset = json.dumps(config["dataset"])
         records = _records(dataset)
-    for note in records.notes:
+    periods = None if records.times is None else parse_periods(records.times, **dates)
+    if periods is None and any(dates.values()):
+        raise TopicGraphError(
+            "report.period and report.date_order need dates: set dataset.time_column."
+        )
+    for note in filter(None, [*records.notes, periods.note if periods else ""]):
         console.print(one_line(note, 1000), soft_wrap=True)
-    periods = None if records.times is None else parse_periods(records.times, **report)
     with _timed(timings, "tokenize"):
         preprocessor, encoded = _corpus(dataset, json.dumps(config["text"]))
     scoring = read_scoring_files(config["metrics"], preprocessor)
@@ -106,15 +122,30 @@ def _fit_and_write(config: dict[str, Any], folder: Path, world: World) -> None:
 
     save_model(folder / "model", fitted, params)
     with atomic_path(folder / "config.yaml") as scratch:
-        OmegaConf.save(config, scratch)
+        scratch.write_text(as_yaml(config), encoding="utf-8")
     with _timed(timings, "score"):
         result = fitted.result(records, encoded, theta, **scoring)
-    result.metrics |= {"model": settings.model, "num_topics": result.num_topics, "timings": timings}
+        _add_compression(result)
+    result.metrics |= {
+        "model": settings.model,
+        "num_topics": result.num_topics,
+        "timings": timings,
+        "threads": torch.get_num_threads(),
+    }
     write_outputs(result, folder, examples=examples, periods=periods)
     if used := fitted.notes.get("word_vectors"):
         console.print(f"Word vectors ({used['source']}) cover {used['coverage']:.1%} of the words.")
-    print_result(result, console)
-    console.print(f"Results: {folder}\nReport:  {folder / 'report.html'}", soft_wrap=True)
+    if not in_sweep():  # A sweep ends with one table for all its jobs.
+        print_result(result, console)
+        console.print(f"Results: {folder}\nReport:  {folder / 'report.html'}", soft_wrap=True)
+
+
+def _add_compression(result: Result) -> None:
+    """The score by which a sweep compares topic counts. Copies of a text would inflate it."""
+    rows, sample = representative_sample(result.corpus)
+    score = compression_score(sample, result.assignments[rows])
+    result.metrics["compression"] = score.value
+    result.metrics["protocol"]["compression"] = score.protocol
 
 
 @contextmanager
@@ -125,16 +156,16 @@ def _timed(timings: dict[str, float], stage: str) -> Iterator[None]:
 
 
 # The jobs of a sweep share a process, and through these a corpus and so its graphs.
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def _records(dataset: str) -> Records:
     return read_dataset(json.loads(dataset))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _corpus(dataset: str, text: str) -> tuple[Preprocessor, Encoded]:
     return Preprocessor.fit(_records(dataset).texts, TextOptions(**json.loads(text)))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def _sentence_vectors(dataset: str, encoder: str, device: str) -> np.ndarray | None:
     return sentence_vectors(_records(dataset).texts, None, SentenceEncoder(encoder, device))

@@ -1,0 +1,56 @@
+"""The jobs of a sweep, as their folders describe them."""
+
+import csv
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from topicgraph.files import atomic_path
+
+SUMMARY_FILES = ("sweep.csv", "sweep_topics.csv", "sweep.json", "sweep.html")
+_RECORD = "sweep_job.json"
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run. Only a job without an ``error`` has ``metrics`` and ``topics``.
+
+    Attributes:
+        name: Its folder, within the sweep's.
+        overrides: The settings on its command line.
+        topics: The rows of its ``topics.csv``.
+    """
+
+    name: str
+    overrides: dict[str, str]
+    error: str | None = None
+    metrics: dict[str, Any] = field(default_factory=dict)
+    topics: list[dict[str, str]] = field(default_factory=list)
+
+
+def write_record(folder: Path, overrides: dict[str, str], error: str | None) -> None:
+    with atomic_path(folder / _RECORD) as scratch:
+        scratch.write_text(json.dumps({"overrides": overrides, "error": error}), encoding="utf-8")
+
+
+def job_records(sweep_folder: Path) -> list[Path]:
+    """In the jobs' order: 9 comes before 10."""
+    paths = sweep_folder.glob(f"*/{_RECORD}")
+    return sorted(paths, key=lambda path: (len(path.parent.name), path.parent.name))
+
+
+def read_jobs(sweep_folder: Path) -> list[Job]:
+    return [_read_job(record.parent) for record in job_records(sweep_folder)]
+
+
+def _read_job(folder: Path) -> Job:
+    record = json.loads((folder / _RECORD).read_text(encoding="utf-8"))
+    if record["error"]:
+        return Job(folder.name, **record)
+    try:
+        metrics = json.loads((folder / "metrics.json").read_text(encoding="utf-8"))
+        with (folder / "topics.csv").open(encoding="utf-8", newline="") as file:
+            return Job(folder.name, **record, metrics=metrics, topics=list(csv.DictReader(file)))
+    except (OSError, ValueError) as error:
+        return Job(folder.name, record["overrides"], f"Its results cannot be read: {error}")
