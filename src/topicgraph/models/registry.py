@@ -38,6 +38,8 @@ def find_model(name: str) -> type[TopicModule]:
 
 def model_options(name: str, options: Mapping[str, object]) -> dict[str, Any]:
     """The model's complete options, so that a saved model outlives a change of defaults."""
+    if "num_topics" in options:
+        raise TopicGraphError("num_topics is an argument of its own: take it out of model_options.")
     complete = check_options(find_model(name).__init__, options, "model.")
     if "embedding_channels" in options:
         raise TopicGraphError("model.embedding_channels follows from the vectors: leave it out.")

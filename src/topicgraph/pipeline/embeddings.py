@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.documents import as_document
@@ -20,10 +21,12 @@ def sentence_vectors(
     """A row of length one for each document. Vectors that are given save encoding the texts."""
     if given is None:
         return None if encoder is None else encoder.encode(as_texts(docs))
+    if isinstance(given, torch.Tensor):
+        given = given.detach().float().cpu()
     try:
-        vectors = np.asarray(
-            given.detach().cpu() if hasattr(given, "detach") else given, np.float32
-        )
+        # A pandas column may hold a vector in each cell.
+        is_column = getattr(given, "dtype", None) == np.dtype(object)
+        vectors = np.asarray(np.asarray(given).tolist() if is_column else given, np.float32)
     except (TypeError, ValueError):
         raise TopicGraphError("embeddings must be a dense matrix of numbers.") from None
     if vectors.ndim != 2 or len(vectors) != len(docs) or not vectors.shape[1]:
@@ -33,7 +36,8 @@ def sentence_vectors(
         )
     if len(broken := np.flatnonzero(~np.isfinite(vectors).all(1))):
         raise TopicGraphError(f"Row {broken[0]} of embeddings holds NaN or infinity: replace it.")
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    return vectors * (1 / np.maximum(lengths, 1e-30)).astype(np.float32)[:, None]
 
 
 def check_channels(vectors: np.ndarray | None, expected: int) -> None:

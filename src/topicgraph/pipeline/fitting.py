@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import torch
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.graphs.cache import per_corpus
@@ -35,6 +36,8 @@ def fit_model(
     if channels:
         settings.require_embedding_support()
     world = join_world(settings.distributed, settings.device)
+    # With random_state=None, each rank has drawn a seed of its own.
+    settings = replace(settings, seed=world.share(lambda: settings.seed))
     notes: dict[str, Any] = {}
 
     def word_vectors() -> np.ndarray | None:
@@ -45,7 +48,7 @@ def fit_model(
         return found.vectors if found else None
 
     data = TrainingData(corpus=corpus, embeddings=embeddings, word_vectors=word_vectors)
-    with private_randomness(settings.device), explain_out_of_memory():
+    with private_randomness(settings.device), explain_out_of_memory(), torch.enable_grad():
         reseed(settings.device, settings.seed)
         module = build_model(
             settings.model, corpus.num_words, num_topics, settings.options, channels

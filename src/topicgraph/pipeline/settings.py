@@ -1,5 +1,6 @@
 """The estimator's arguments, checked before any work is done."""
 
+import os
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -59,8 +60,8 @@ class Settings:
             num_topics=checked("model.", "num_topics", AtLeastTwo | None),
             options=model_options(model, checked("", "model_options", dict[str, Any] | None) or {}),
             text=TextOptions(**{field.name: params[field.name] for field in fields(TextOptions)}),
-            word_vectors=params["word_vectors"],
-            sentence_encoder=encoder and str(check_value("sentence_encoder", encoder, str | Path)),
+            word_vectors=_word_vectors(params["word_vectors"]),
+            sentence_encoder=_sentence_encoder(encoder) if encoder else None,
             schedule={
                 name: checked("trainer.", name, annotation)
                 for name, annotation in _SCHEDULE.items()
@@ -69,11 +70,13 @@ class Settings:
             device=choose_device(params["device"], distributed),
             precision=checked("trainer.", "precision", Precision),
             distributed=distributed,
-            checkpoint_dir=folder,
+            checkpoint_dir=folder and folder.expanduser(),
             resume=checked("trainer.", "resume", bool),
             seed=_seed(params["random_state"]),
-            verbose=checked("", "verbose", bool),
+            verbose=bool(checked("", "verbose", bool | Natural)),
         )
+        if settings.schedule.get("optimizer") == "adadelta":  # The models' rates are Adam's.
+            settings.schedule.setdefault("learning_rate", 1.0)
         if settings.resume and not folder:
             raise TopicGraphError("resume=True needs the checkpoint_dir of the run to resume.")
         if encoder:
@@ -86,6 +89,22 @@ class Settings:
                 f"The model {self.model} takes no sentence vectors. "
                 "Use model=spectral, or leave sentence_encoder and embeddings out."
             )
+
+
+def _word_vectors(spec: object) -> object:
+    if not isinstance(spec, str | os.PathLike | Mapping | None):
+        raise TopicGraphError(
+            f"word_vectors cannot be of type {type(spec).__name__}: use minilm, glove, corpus, "
+            "none, or the path of a file in GloVe's or word2vec's format."
+        )
+    return dict(spec) if isinstance(spec, Mapping) else spec
+
+
+def _sentence_encoder(given: object) -> str:
+    """A folder is made absolute, so that a saved model finds it from anywhere."""
+    name = str(check_value("sentence_encoder", given, str | Path))
+    folder = os.path.expanduser(name)
+    return os.path.abspath(folder) if os.path.isdir(folder) else name
 
 
 def _seed(random_state: object) -> int:

@@ -7,7 +7,7 @@ the one step that switches from an old model to a new one, so a killed save leav
 import hashlib
 import json
 import re
-from collections.abc import Set
+from collections.abc import Collection, Mapping, Set
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from topicgraph.models.registry import build_model, model_options
 from topicgraph.pipeline.fitted import Fitted
 from topicgraph.pipeline.topics import Topics, learned_words
 from topicgraph.text.preprocessor import Preprocessor
+from topicgraph.training.checkpoint import storable
 from topicgraph.training.devices import private_randomness
 
 FORMAT_VERSION = 1
@@ -29,6 +30,7 @@ _INDEX = "model.json"
 # These belong to one run on one machine, not to the model.
 _RUN_PARAMS = ("device", "distributed", "checkpoint_dir", "resume", "verbose")
 _WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
+_UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.partial\.(json|safetensors)")  # from a killed save
 
 
 def _weights_name(content: bytes) -> str:
@@ -44,12 +46,25 @@ def _plain(value: object) -> object:
         return value.tolist()
     if isinstance(value, np.random.RandomState):
         return None
-    return sorted(value) if isinstance(value, Set) else str(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Collection):
+        return sorted(value, key=str) if isinstance(value, Set) else list(value)
+    return str(value)
+
+
+def _refuse_foreign_index(path: Path) -> None:
+    """Other tools write a ``model.json`` too. A damaged one of ours may be replaced."""
+    try:
+        index = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return
+    if not (isinstance(index, dict) and "format_version" in index):
+        raise TopicGraphError(f"{path} is not a topicgraph model's file. Choose another folder.")
 
 
 def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
-    tensors = {name: value.cpu().contiguous() for name, value in fitted.module.state_dict().items()}
-    weights = safetensors.torch.save(tensors)
+    weights = safetensors.torch.save(storable(fitted.module.state_dict()))
     index = {
         "format_version": FORMAT_VERSION,
         "written_by": f"topicgraph {__version__}",
@@ -70,13 +85,15 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
         "history": fitted.history,
         "text": fitted.preprocessor.to_dict(),
     }
+    _refuse_foreign_index(folder / _INDEX)
     try:
         with atomic_path(folder / _weights_name(weights)) as scratch:
             scratch.write_bytes(weights)
         with atomic_path(folder / _INDEX) as scratch:
             scratch.write_text(json.dumps(index, default=_plain) + "\n", encoding="utf-8")
         for path in folder.iterdir():
-            if _WEIGHTS.fullmatch(path.name) and path.name != index["weights"]:
+            is_ours = _WEIGHTS.fullmatch(path.name) or _UNFINISHED.fullmatch(path.name)
+            if is_ours and path.name != index["weights"]:
                 path.unlink(missing_ok=True)
     except OSError as error:
         raise TopicGraphError(
@@ -115,7 +132,18 @@ def _read_weights(folder: Path, name: str) -> dict[str, torch.Tensor]:
     content = (folder / name).read_bytes()
     if _weights_name(content) != name:
         raise ValueError(f"{name} does not match its checksum")
-    return safetensors.torch.load(content)
+    try:
+        return safetensors.torch.load(content)
+    except safetensors.SafetensorError as error:
+        raise ValueError(error) from None
+
+
+def _sentence_encoder(index: dict[str, Any]) -> str | None:
+    """A folder is looked for where it was, and then as it was typed, which may be relative."""
+    name = index["sentence_encoder"]
+    if name and Path(name).is_absolute() and not Path(name).is_dir():
+        return str(index["params"].get("sentence_encoder") or name)
+    return name
 
 
 def _restore(
@@ -129,6 +157,8 @@ def _restore(
     names = tuple(index["topics"]["names"])
     if mapping.shape != shares.shape or np.unique(mapping).tolist() != list(range(len(names))):
         raise ValueError("the topics' numbers do not agree")
+    if not np.isfinite(shares).all() or not all(isinstance(n, str | None) for n in names):
+        raise ValueError("a topic's share or name is not one")
     with private_randomness(torch.device("cpu")):
         module = build_model(name, len(preprocessor.vocabulary), len(shares), options, channels)
     module.load_state_dict(weights)
@@ -143,6 +173,6 @@ def _restore(
         topics=topics,
         history=list(index["history"]),
         embedding_channels=channels,
-        sentence_encoder=index["sentence_encoder"],
+        sentence_encoder=_sentence_encoder(index),
         notes=dict(index["notes"]),
     )

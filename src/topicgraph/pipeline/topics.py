@@ -83,9 +83,9 @@ class Topics:
 
     def merge(self, topics: Iterable[int]) -> Self:
         """The merged topic takes the lowest number and the first given name. Later ones move up."""
-        chosen = list(dict.fromkeys(topics)) if isinstance(topics, Iterable) else []
+        chosen = list(topics) if isinstance(topics, Iterable) else []
         self._check(chosen)
-        if len(chosen) < 2:
+        if len(set(chosen)) < 2:
             raise TopicGraphError("To merge, list at least two different topics, as in [0, 1].")
         target = np.arange(len(self))
         target[chosen] = min(chosen)
@@ -96,5 +96,6 @@ class Topics:
 
     def _check(self, topics: Iterable[object]) -> None:
         for topic in topics:
-            if not isinstance(topic, Integral) or not 0 <= int(topic) < len(self):
+            is_number = isinstance(topic, Integral) and not isinstance(topic, bool)
+            if not is_number or topic not in range(len(self)):
                 raise TopicGraphError(f"There is no topic {topic!r}: use 0 to {len(self) - 1}.")

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from topicgraph.datasets.records import Records
+from topicgraph.errors import TopicGraphError
 from topicgraph.options import Count, check_value
 from topicgraph.pipeline.fitted import Fitted
 from topicgraph.pipeline.records import as_records, texts_of
@@ -36,8 +37,10 @@ class TopicViews:
 
     @property
     def components_(self) -> np.ndarray:
-        """Each topic's distribution over the vocabulary, ``(K, V)``."""
-        return self._state().topics.topic_word
+        """Each topic's distribution over the vocabulary, ``(K, V)``. Read-only."""
+        view = self._state().topics.topic_word.view()
+        view.flags.writeable = False
+        return view
 
     @property
     def vocabulary_(self) -> list[str]:
@@ -119,7 +122,13 @@ class TopicViews:
         if records.times is not None:
             periods = parse_periods(records.times, date_order=date_order, period=period)
         path = Path(path).expanduser()
-        write_report(self._result(records, embeddings), path, examples=examples, periods=periods)
+        result = self._result(records, embeddings)
+        try:
+            write_report(result, path, examples=examples, periods=periods)
+        except OSError as error:
+            raise TopicGraphError(
+                f"Cannot write the report to {path} ({error.strerror}). Choose another file name."
+            ) from None
         return path
 
     def tokenize(self, docs: Docs) -> list[list[str]]:

@@ -14,6 +14,11 @@ from topicgraph.files import atomic_path
 FILE_NAME = "checkpoint.safetensors"
 
 
+def storable(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """Separate copies on the CPU: safetensors refuses tied weights."""
+    return {name: value.to("cpu", copy=True).contiguous() for name, value in tensors.items()}
+
+
 @dataclass
 class Progress:
     """The finished epochs' mean losses, and the sums over the current one's finished steps."""
@@ -37,17 +42,24 @@ class Checkpoint:
         tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
         for index, state in optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
-        tensors = {name: value.cpu().contiguous() for name, value in tensors.items()}
-        if all(value.isfinite().all() for value in tensors.values()):
-            state = {"progress": asdict(progress), "signature": self.signature}
+        tensors = storable(tensors)
+        if not all(value.isfinite().all() for value in tensors.values()):
+            return
+        state = {"progress": asdict(progress), "signature": self.signature}
+        try:
             with atomic_path(self.path) as scratch:
                 save_file(tensors, scratch, {"run": json.dumps(state)})
+        except (OSError, SafetensorError) as error:
+            raise TopicGraphError(
+                f"Cannot write the checkpoint {self.path} ({error}). Choose another output_dir "
+                "(in Python, checkpoint_dir)."
+            ) from None
 
     def read(self) -> tuple[dict[str, torch.Tensor], Progress]:
         if not self.path.is_file():
             raise TopicGraphError(
-                f"There is no checkpoint at {self.path}. Set output_dir to the folder of the run "
-                "to resume, or leave trainer.resume out."
+                f"There is no checkpoint at {self.path}. Set output_dir (in Python, "
+                "checkpoint_dir) to the folder of the run to resume, or leave trainer.resume out."
             )
         try:
             with safe_open(self.path, "pt") as file:

@@ -56,10 +56,10 @@ def explain_out_of_memory() -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:
-        is_torch = isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(
-            error
-        )
-        if not (is_torch or isinstance(error, MemoryError)):
+        # torch's CPU allocator and CUDA's libraries raise a plain RuntimeError.
+        signs = ("can't allocate memory", "out of memory", "ALLOC_FAILED")
+        is_typed = isinstance(error, MemoryError | torch.OutOfMemoryError)
+        if not (is_typed or any(sign in str(error) for sign in signs)):
             raise
         raise TopicGraphError(
             "The device ran out of memory. Lower trainer.batch_size, text.max_words or "

@@ -81,8 +81,7 @@ class Trainer:
         with self.world.parallel(self.model, self.device) as module:
             self._save()
             self._run(module, rows)
-        if not all(weight.isfinite().all() for weight in self.model.parameters()):
-            raise self._diverged("A weight")
+        self._check_last_update(rows)
         self._save()
         self.optimizer.zero_grad()
         with torch.no_grad():
@@ -132,9 +131,7 @@ class Trainer:
         # The host waits here. All ranks see the same values, and so stop at the same step.
         report = torch.nn.functional.pad(losses.detach(), (0, 1), value=float(interrupted))
         *values, stop = self.world.mean(report).tolist()
-        for name, value in zip(terms, values, strict=True):
-            if not math.isfinite(value):
-                raise self._diverged(f"The loss term '{name}'")
+        self._require_finite(dict(zip(terms, values, strict=True)))
         if stop:
             self._save()
             raise KeyboardInterrupt
@@ -145,6 +142,22 @@ class Trainer:
         self.progress.step += 1
         for name, value in zip(terms, values, strict=True):
             self.progress.sums[name] = self.progress.sums.get(name, 0.0) + value
+
+    @torch.no_grad()
+    def _check_last_update(self, rows: np.ndarray) -> None:
+        """No later step tries these weights, and finite ones can still overflow."""
+        size = self.model.sample_size
+        batch = epoch_batches(rows, self.schedule, size, (self.seed, 0), World(), self.device)[0]
+        reseed(self.device, self.seed)
+        terms = self.model(self.model.collate(self.documents, batch))
+        self._require_finite({name: float(term) for name, term in terms.items()})
+        if not all(weight.isfinite().all() for weight in self.model.parameters()):
+            raise self._diverged("A weight")
+
+    def _require_finite(self, terms: dict[str, float]) -> None:
+        for name, value in terms.items():
+            if not math.isfinite(value):
+                raise self._diverged(f"The loss term '{name}'")
 
     def _save(self) -> None:
         if self.checkpoint and self.world.rank == 0:
