@@ -8,7 +8,6 @@ from torch import Tensor
 from torch.profiler import profile
 from torch_geometric.data import Batch
 from torch_geometric.nn import GCNConv
-from torch_geometric.nn.conv.gcn_conv import gcn_norm
 from torch_geometric.utils import add_self_loops, scatter
 
 from common import Table, seconds
@@ -20,10 +19,12 @@ from topicgraph.text.corpus import Corpus
 
 
 class PlainGraphBTM(GraphBTM):
-    """``Batch.from_data_list``, and messages along ``edge_index``, normalised once a step."""
+    """``Batch.from_data_list``, and PyG's GCNConv on ``edge_index`` with our encoder's weights."""
 
-    conv = GCNConv(1, 1, normalize=False, bias=False)
-    conv.lin = torch.nn.Identity()  # The weights are those of our encoder.
+    # We add the self-loops, since GCNConv would not add to those that a graph already has.
+    conv = GCNConv(1, 1, add_self_loops=False, bias=False)
+    gather = GCNConv(1, 1, normalize=False, bias=False)
+    conv.lin = gather.lin = torch.nn.Identity()
 
     def collate(self, documents: Documents, rows: Tensor) -> Batch:
         samples = (documents.corpus.select(row.numpy(), self.max_length) for row in rows)
@@ -33,11 +34,10 @@ class PlainGraphBTM(GraphBTM):
         layers, nodes = self.encoder, batch.num_nodes
         edges = add_self_loops(batch.edge_index, batch.edge_weight, 1.0, nodes)
         degree = scatter(edges[1], edges[0][1], dim_size=nodes)
-        normalized = gcn_norm(*edges, nodes, add_self_loops=False)
-        x = self.conv(layers.conv1.lin.weight.t()[batch.n_id], *edges) / degree.unsqueeze(1)
-        h1 = self.conv(x + layers.conv1.bias, *normalized).relu()
-        h2 = self.conv(layers.conv2.lin(h1) + layers.conv2.bias, *normalized).relu() + h1
-        values = F.softplus(self.conv(layers.conv3.lin(h2) + layers.conv3.bias, *normalized))
+        x = self.gather(layers.conv1.lin.weight.t()[batch.n_id], *edges) / degree.unsqueeze(1)
+        h1 = self.conv(x + layers.conv1.bias, *edges).relu()
+        h2 = self.conv(layers.conv2.lin(h1) + layers.conv2.bias, *edges).relu() + h1
+        values = F.softplus(self.conv(layers.conv3.lin(h2) + layers.conv3.bias, *edges))
         h = torch.zeros(batch.num_graphs, self.num_words)
         h = h.index_put((batch.batch, batch.n_id), values.squeeze(1))
         posterior = self.head(self.mlp(self.lin(F.normalize(h))))

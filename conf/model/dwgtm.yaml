@@ -7,6 +7,7 @@ gcn_channels: [100, 100]
 mlp_channels: [200]
 dropout: 0.1
 decoder_norm: null
+kl_weight: 0.2
 cooccurrence_weight: 0.1
 semantic_weight: 0.1
 entropy_weight: 1.0

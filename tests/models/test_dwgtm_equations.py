@@ -21,6 +21,7 @@ OPTIONS = {
     "mlp_channels": (5, 7),
     "dropout": 0.0,
     "decoder_norm": False,
+    "kl_weight": 0.6,
     "cooccurrence_weight": 0.3,
     "semantic_weight": 0.7,
     "entropy_weight": 1.5,
@@ -63,7 +64,7 @@ def dense_text_terms(model, options, rows, noise):
     phi = (dense.standardized(beta, 0) if options["decoder_norm"] else beta).softmax(1)
     sums = {
         "reconstruction": -(x * (theta @ phi).log()).sum(),  # Eq. 10
-        "kl": -(1 + variance.log() - mean**2 - variance).sum() / 2,  # Eq. 11
+        "kl": -options["kl_weight"] * (1 + variance.log() - mean**2 - variance).sum() / 2,  # Eq. 11
         "entropy": -options["entropy_weight"] * (theta * theta.log()).sum(),  # Eq. 15
     }
     return {name: total / len(rows) for name, total in sums.items()}
@@ -77,8 +78,8 @@ def dense_graph_terms(model, options, strangers=None):
     if options["negative_edges"]:
         i, j = a.nonzero().t()
         apart = torch.log(1 - torch.sigmoid(z @ z.T))
-        apart = apart[i].mean(1) if strangers is None else apart[i, strangers]
-        cooccurrence = cooccurrence - (a[i, j] * apart).sum()
+        ends = [apart[e].mean(1) if strangers is None else apart[e, strangers] for e in (i, j)]
+        cooccurrence = cooccurrence - (a[i, j] * (ends[0] + ends[1]) / 2).sum()
     gamma = dense.cosines(torch.from_numpy(VECTORS)).triu(1)
     similar = gamma > options["semantic_threshold"]  # Eq. 13
     semantic = (dense.cosines(z) - gamma)[similar].square().sum()  # Eq. 14

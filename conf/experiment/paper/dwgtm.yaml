@@ -12,6 +12,7 @@ model:
   gcn_channels: [100, 300]
   mlp_channels: [400, 300]
   dropout: 0.4
+  kl_weight: 1.0
   cooccurrence_weight: 0.1
   semantic_weight: 0.1
   entropy_weight: 1.0

@@ -69,6 +69,7 @@ class DWGTM(TopicModule):
         mlp_channels: tuple[Count, ...] = (200,),
         dropout: Probability = 0.1,
         decoder_norm: bool | None = None,
+        kl_weight: Weight = 0.2,
         cooccurrence_weight: Weight = 0.1,
         semantic_weight: Weight = 0.1,
         entropy_weight: Weight = 1.0,
@@ -78,6 +79,7 @@ class DWGTM(TopicModule):
         semantic_neighbors: Count = 5,
     ) -> None:
         super().__init__(num_words, num_topics, init, ranking)
+        self.kl_weight = kl_weight
         self.cooccurrence_weight = cooccurrence_weight
         self.semantic_weight = semantic_weight
         self.entropy_weight = entropy_weight
@@ -104,7 +106,9 @@ class DWGTM(TopicModule):
     def schedule(self, num_documents: int) -> Schedule:
         if self.init == "random":
             return Schedule(max_epochs=100, patience=20)
-        return Schedule(max_epochs=epochs_for(500, num_documents, 200), warm_steps=400)
+        return Schedule(
+            max_epochs=epochs_for(500, num_documents, 200), learning_rate=1e-3, warm_steps=400
+        )
 
     def prepare(self, data: TrainingData) -> None:
         graph, adj_t = _cooccurrences(data.corpus)
@@ -150,7 +154,7 @@ class DWGTM(TopicModule):
         cooccurrence, semantic = self._graph_losses(z)
         return {
             "reconstruction": -self.log_likelihood(posterior.theta, batch) / batch.size,
-            "kl": posterior.kl.mean(),
+            "kl": self.kl_weight * posterior.kl.mean(),
             "cooccurrence": self.cooccurrence_weight * cooccurrence / self.num_documents,
             "semantic": self.semantic_weight * semantic / self.num_documents,
             "entropy": self.entropy_weight * entropy(posterior.theta).mean(),
@@ -167,5 +171,7 @@ class DWGTM(TopicModule):
         )
         cooccurrence = cooccurrence_loss(first, second, count)
         if self.negative_edges:  # Without them, identical features minimise Eq. 12.
-            cooccurrence = cooccurrence + cooccurrence_loss(first, -stranger, count)
+            opposite, half = -stranger, count / 2
+            for end in (first, second):
+                cooccurrence = cooccurrence + cooccurrence_loss(end, opposite, half)
         return cooccurrence, semantic_loss(alike[0], alike[1], similarity, share)

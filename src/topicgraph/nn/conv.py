@@ -48,7 +48,7 @@ class SparseGCNConv(GCNConv):
         else:
             scale = adjacency.degree.rsqrt()
             x = scale * x
-            x = scale * (self.gather(x, adjacency) + x)
+            x = (self.gather(x, adjacency) + x).mul_(scale)
         return x.to(self.lin.weight.dtype)  # The sums are in full precision even in a half layer.
 
     def gather(self, x: Tensor, adjacency: Adjacency) -> Tensor:
