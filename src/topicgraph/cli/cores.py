@@ -6,7 +6,7 @@ joblib's workers need none of this: it gives each of them its share of the threa
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
 
@@ -20,6 +20,10 @@ def _threads(launcher: DictConfig) -> int:
     return launcher.cpus_per_task or 1
 
 
+def _is_local(launcher: DictConfig) -> bool:
+    return launcher._target_.endswith("submitit_launcher.LocalLauncher")
+
+
 def limit_threads(launcher: DictConfig) -> None:
     """Before the jobs start, since they inherit the variables. The user's own values stand."""
     if "submitit" in launcher._target_:
@@ -31,7 +35,7 @@ def limit_threads(launcher: DictConfig) -> None:
 @contextmanager
 def free_cores(launcher: DictConfig, sweep_folder: Path) -> Iterator[None]:
     """Wait for a turn under ``submitit_local``, which starts every job at once."""
-    if not launcher._target_.endswith("submitit_launcher.LocalLauncher"):
+    if not _is_local(launcher):
         yield
         return
     from joblib import cpu_count  # It knows a container's limits.
@@ -46,3 +50,10 @@ def free_cores(launcher: DictConfig, sweep_folder: Path) -> Iterator[None]:
             with turn:
                 yield
             return
+
+
+def wait_for_local_jobs(launcher: DictConfig) -> None:
+    """``submitit_local`` returns as soon as it meets a killed job, while the others still run."""
+    with suppress(ChildProcessError):
+        while _is_local(launcher):
+            os.wait()

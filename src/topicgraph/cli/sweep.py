@@ -17,7 +17,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
-from topicgraph.cli.cores import free_cores, limit_threads
+from topicgraph.cli.cores import free_cores, limit_threads, wait_for_local_jobs
 from topicgraph.cli.folders import how_to_resume, in_sweep, refuse_earlier_result, remove_if_unused
 from topicgraph.cli.launch import USER_ERRORS, describe
 from topicgraph.errors import TopicGraphError
@@ -29,6 +29,7 @@ class SweepStart(Callback):
     """Notes the sweep's folder. Hydra's closing callback is skipped when a launcher fails."""
 
     folder: ClassVar[Path | None] = None
+    launcher: ClassVar[DictConfig]
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         try:
@@ -38,7 +39,7 @@ class SweepStart(Callback):
         except USER_ERRORS as error:  # Hydra would turn an exception into a warning.
             sys.exit(f"Error: {describe(error)}")
         limit_threads(config.hydra.launcher)
-        SweepStart.folder = folder
+        SweepStart.folder, SweepStart.launcher = folder, config.hydra.launcher
 
 
 def _clear(folder: Path, may_replace: bool) -> None:
@@ -104,9 +105,11 @@ def summarized(main: Callable[[], None]) -> Callable[[], None]:
         except Exception as error:  # A launcher gives up when one of its processes is killed.
             if SweepStart.folder is None or not _has_jobs(SweepStart.folder):
                 raise
-            _summarize(SweepStart.folder)
+            wait_for_local_jobs(SweepStart.launcher)
+            with suppress(TopicGraphError):  # If no job finished, the cause is still this one.
+                _summarize(SweepStart.folder)
             raise TopicGraphError(
-                f"The launcher stopped, so jobs may be missing: {one_line(repr(error))}\n"
+                f"The launcher gave up, so jobs may be missing or still queued: {one_line(repr(error))}\n"
                 + how_to_resume(SweepStart.folder)
             ) from error
         if SweepStart.folder and _has_jobs(SweepStart.folder):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class Setting:
 
     @cached_property
     def scores(self) -> dict[str, Spread]:
-        seen = {key: [job.metrics.get(key) for job in self.jobs] for key in SCORES}
+        seen: dict[str, list[Any]] = {k: [job.metrics.get(k) for job in self.jobs] for k in SCORES}
         # Two seeds make one comparison, which has no spread.
         compared = self.stability if len(self.jobs) > 2 else self.stability[:1]
         seen["stability"] = [topics.mean() for topics in compared]
@@ -144,7 +145,7 @@ def recommend(series: list[Setting]) -> Recommendation:
     if chosen == best:
         reason += "No other count saves as much."
     else:
-        reason += f"That is within {_TOLERANCE:.1%} of the best count, {counts[best]}, with fewer."
+        reason += f"The best count, {counts[best]}, saves under {_TOLERANCE:.1%} more."
     if bits[best] <= 0:
         reason += " But no count saves anything: the texts may be too few, or have no clear themes."
     elif chosen == len(series) - 1:

@@ -1,0 +1,1 @@
+"""The folders here join topicgraph's config groups of the same names."""

@@ -1,0 +1,2 @@
+_target_: topicgraph_example.dataset.docstrings
+modules: [calendar, logging, mailbox, tarfile, threading]
