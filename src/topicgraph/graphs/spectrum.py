@@ -12,7 +12,7 @@ from topicgraph.graphs.cooccurrence import count_cooccurrences, max_edges, posit
 from topicgraph.text.corpus import Corpus
 
 _EDGE_BUDGET = 30_000_000
-_FREQUENCY_POWER = 0.35
+_FREQUENCY_POWER = 0.3
 _POWER_STEPS = 7
 
 

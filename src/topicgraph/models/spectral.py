@@ -40,7 +40,7 @@ class Spectral(TopicModule):
     skips_duplicates = True
 
     spectrum: Tensor
-    profile: Tensor
+    node_features: Tensor
     evidence: Tensor
     center: Tensor
     frequency: Tensor
@@ -67,7 +67,7 @@ class Spectral(TopicModule):
 
         channels = spectrum_size(num_topics)
         self.register_buffer("spectrum", torch.zeros(num_words, channels))
-        self.register_buffer("profile", torch.zeros(num_words, num_topics))
+        self.register_buffer("node_features", torch.zeros(num_words, num_topics))
         self.register_buffer("evidence", torch.zeros(num_words, num_topics))
         self.register_buffer("center", torch.zeros(channels + embedding_channels))
         self.register_buffer("frequency", torch.zeros(num_words))
@@ -75,7 +75,7 @@ class Spectral(TopicModule):
 
         self.gate = torch.nn.Linear(channels + embedding_channels, num_topics)
         self.encoder = WordGraphEncoder(
-            channels + num_topics, num_topics, num_topics, normalize=False, symmetric=True
+            num_topics, num_topics, num_topics, normalize=False, symmetric=True
         )
         decoder = MixtureDecoder(num_topics, num_words, batch_norm=init == "random")
         self.head = TopicHead(num_topics + 1, num_topics, num_words, DirichletPrior(), decoder)
@@ -98,6 +98,7 @@ class Spectral(TopicModule):
     def prepare(self, data: TrainingData) -> None:
         rows, sample = representative_sample(data.corpus)
         self.spectrum = torch.tensor(spectral_features(sample, self.spectrum.size(1)))
+        self.node_features = F.normalize(self.spectrum[:, : self.num_topics])
         self.adjacency = AdjacencyBuffer(_adjacency(sample, self.neighbors))
         self.frequency = F.normalize(torch.from_numpy(sample.counts.sum(0)), p=1, dim=0)
         embeddings = None if data.embeddings is None else data.embeddings[rows]
@@ -107,17 +108,19 @@ class Spectral(TopicModule):
     def start_from(self, start: WarmStart, documents: Documents) -> None:
         """Make the gate a nearest-centroid rule, and the GCN pass on each word's clusters."""
         super().start_from(start, documents)
-        self.profile = F.normalize(F.normalize(start.word_counts, p=1, dim=0), p=1, dim=1)
         themes = self.theme_features(documents.bags(start.rows.unsqueeze(1)))
         sizes = start.clusters.bincount(minlength=self.num_topics)
         centroids = torch.zeros_like(self.gate.weight).index_add(0, start.clusters, themes)
         centroids /= sizes.clamp(min=1).unsqueeze(1)
         self.gate.weight.copy_(centroids)
         self.gate.bias.copy_(-0.5 * centroids.square().sum(1) - 5.0 * (sizes == 0))
-        identity = torch.eye(self.num_topics, device=centroids.device)
-        by_spectrum = F.normalize(centroids[:, : self.spectrum.size(1)])
-        self.encoder.conv1.lin.weight.copy_(torch.cat([by_spectrum, 2 * identity], 1))
-        self.encoder.conv2.lin.weight.copy_(1.5 * identity)
+
+        # The spectrum is turned to face the clusters: K columns are all that the GCN needs of it.
+        directions = F.normalize(centroids[:, : self.spectrum.size(1)])
+        shares = F.normalize(F.normalize(start.word_counts, p=1, dim=0), p=1, dim=1)
+        self.node_features = F.normalize(self.spectrum) @ directions.t() + 2 * shares
+        torch.nn.init.eye_(self.encoder.conv1.lin.weight)
+        torch.nn.init.eye_(self.encoder.conv2.lin.weight).mul_(1.5)
 
     def finish(self) -> None:
         self.evidence = self.word_evidence()
@@ -139,8 +142,7 @@ class Spectral(TopicModule):
         """A logit for each word and topic; once training has finished, the stored result."""
         if self.adjacency is None:
             return self.evidence
-        x = torch.cat([F.normalize(self.spectrum), self.profile], 1)
-        return _EVIDENCE_SCALE * self.encoder(x, self.adjacency())
+        return _EVIDENCE_SCALE * self.encoder(self.node_features, self.adjacency())
 
     def encode(self, batch: Bags) -> Tensor:
         """The centred log of each topic's votes, and the log of the document's length."""

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import torch
 from scipy import sparse
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 
 from topicgraph.graphs.neighbors import nearest_neighbors
@@ -23,6 +23,7 @@ _WORD_LENGTHS, _WORD_WEIGHTS = (3, 5), (0.3, 0.7)
 _CONTEXT_LENGTHS, _CONTEXT_WEIGHTS = (6, 9, 20, 40), (0, 2, 2, 0)
 
 _NEIGHBORS = 10
+_WALK_CHANNELS = 128
 _MAX_HOPS = 40
 _AGREEMENT = 1 / 3  # of the variance must outlast two hops, or the neighbours are mostly noise
 _RETAINED = 0.15  # of the variance is left when the walk ends
@@ -54,7 +55,7 @@ def document_features(
     """The direction of each document's words, joined with its sentence vector or their context."""
     own = centered(multiply(corpus.presence, word_features))
     if embeddings is not None:
-        sentences = principal_components(embeddings, word_features.shape[1])
+        sentences = principal_components(centered(embeddings), word_features.shape[1])
         weight = float(np.interp(_mean_length(corpus), _WORD_LENGTHS, _WORD_WEIGHTS))
         return unit(np.hstack([weight * own, sentences]))
     if weight := float(np.interp(_mean_length(corpus), _CONTEXT_LENGTHS, _CONTEXT_WEIGHTS)):
@@ -63,17 +64,21 @@ def document_features(
     return own
 
 
-def principal_components(embeddings: np.ndarray, channels: int) -> np.ndarray:
-    x = centered(embeddings)
-    directions = np.linalg.eigh(x.T @ x).eigenvectors[:, -channels:]
-    return unit(x @ directions)
+def principal_components(x: np.ndarray, channels: int) -> np.ndarray:
+    """The directions of centred rows within their ``channels`` main dimensions."""
+    return unit(x @ np.linalg.eigh(x.T @ x).eigenvectors[:, -channels:])
 
 
-def spread(features: np.ndarray, max_hops: int) -> np.ndarray:
+def spread(features: np.ndarray, num_topics: int) -> np.ndarray:
     """Average the features along a walk over similar documents, which brings out broad themes."""
-    near = nearest_neighbors(torch.from_numpy(features), _NEIGHBORS)
+    # A walk must not have time to leave a topic that has few documents.
+    max_hops = min(_MAX_HOPS, len(features) // (8 * num_topics))
+    if max_hops < 2:
+        return features
+    x = principal_components(features, max(_WALK_CHANNELS, num_topics))
+    near = nearest_neighbors(torch.from_numpy(x), _NEIGHBORS)
     walk = _row_normalized(near + near.T + sparse.eye_array(len(features), dtype=np.float32))
-    x = features - features.mean(0)
+    x -= x.mean(0)
     variance = np.vdot(x, x)
     for hop in range(1, max_hops + 1):
         x = multiply(walk, x)
@@ -85,8 +90,15 @@ def spread(features: np.ndarray, max_hops: int) -> np.ndarray:
 
 
 def k_means(features: np.ndarray, k: int, seed: int) -> np.ndarray:
+    def first_centers(x: np.ndarray, k: int, random_state: np.random.RandomState) -> np.ndarray:
+        some = random_state.permutation(len(x))[: max(2000, 25 * k)]
+        return kmeans_plusplus(x[some], k, random_state=random_state)[0]
+
     # Restarts matter most with few clusters, where they are also cheap.
-    model = KMeans(min(k, len(features)), n_init=max(1, min(4, 80 // k)), max_iter=30, tol=1e-3)
+    restarts = max(1, min(4, 80 // k))
+    model = KMeans(
+        min(k, len(features)), init=first_centers, n_init=restarts, max_iter=30, tol=1e-3
+    )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return model.set_params(random_state=seed).fit(features).labels_
 
@@ -104,10 +116,8 @@ def cluster_documents(
     rows = np.sort(np.random.default_rng(seed).permutation(len(corpus))[:size])
     sample, points = corpus.select(rows), features[rows]
 
-    # A walk must not have time to leave a topic that has few documents.
-    max_hops = min(_MAX_HOPS, len(rows) // (8 * num_topics))
-    if max_hops > 1 and (embeddings is not None or _mean_length(corpus) > _CONTEXT_LENGTHS[0]):
-        points = spread(points, max_hops)
+    if embeddings is not None or _mean_length(corpus) > _CONTEXT_LENGTHS[0]:
+        points = spread(points, num_topics)
     found = k_means(points, num_topics, seed)
     found = rebalance(found, num_topics, sample.presence, points)
     if len(rows) == len(corpus):
