@@ -1,6 +1,7 @@
 """The processes that train together: one, or the ranks that ``torchrun`` started."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -48,15 +49,20 @@ class World:
             yield model
             return
         for tensor in model.state_dict().values():
-            dist.broadcast(tensor, 0)
+            received = tensor.contiguous()  # NCCL takes no other layout.
+            dist.broadcast(received, 0)
+            tensor.copy_(received)
         norms = [module for module in model.modules() if isinstance(module, BatchNorm)]
         for norm in norms:
             norm.synchronize = True
         try:
             # The buffers are equal already, and hold whole graphs: do not send them each step.
-            yield torch.nn.parallel.DistributedDataParallel(
-                model, [device] if device.type == "cuda" else None, broadcast_buffers=False
-            )
+            with warnings.catch_warnings():  # Older torch lacks the argument that replaces it.
+                warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated")
+                module = torch.nn.parallel.DistributedDataParallel(
+                    model, [device] if device.type == "cuda" else None, broadcast_buffers=False
+                )
+            yield module
         finally:
             for norm in norms:
                 norm.synchronize = False
