@@ -75,7 +75,7 @@ def spectral_features(corpus: Corpus, channels: int) -> np.ndarray:
 
 
 def spectrum_size(num_topics: int) -> int:
-    """How many eigenvectors serve this many topics."""
+    """How many eigenvectors serve this many topics. Saved spectral models have this shape."""
     return max(160, num_topics)
 
 

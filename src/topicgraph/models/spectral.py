@@ -16,7 +16,7 @@ from topicgraph.options import Natural, Positive, Probability, Weight
 from topicgraph.text.corpus import Corpus
 
 _BATCH_SIZE = 512
-_THEME_SCALE = 10.0
+_THEME_SCALE = 10.0  # Not in a saved model's file: changing it needs a new format version.
 _EVIDENCE_SCALE = 8.0
 _NEIGHBOR_WEIGHT = 0.5  # of an average word's edges together, beside its self-loop of 1
 
@@ -136,6 +136,7 @@ class Spectral(TopicModule):
         parts = self._directions(bags)
         centers = self.center.split([part.size(1) for part in parts])
         own, *sentence = (F.normalize(a - b) for a, b in zip(parts, centers, strict=True))
+        # Saved models rely on this weight, as they do on _THEME_SCALE.
         return torch.cat([0.6 * own, *sentence], 1) if sentence else own
 
     def word_evidence(self) -> Tensor:

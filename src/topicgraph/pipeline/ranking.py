@@ -4,7 +4,7 @@ import numpy as np
 
 from topicgraph.text.corpus import Corpus
 
-_LIFT_POWER = 2
+_LIFT_POWER = 2  # Not in a saved model's file: changing it needs a new format version.
 _CANDIDATES = 25
 
 

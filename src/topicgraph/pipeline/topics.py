@@ -69,6 +69,7 @@ class Topics:
         if self.ranking == "relevance":
             return scores
         # The floor keeps the words that were no candidates in their order, behind the others.
+        # It and the square are in no saved model's file: changing them needs a new format version.
         joined = np.full_like(scores, 1e-3)
         np.maximum.at(joined, (self.mapping[:, None], self.candidates), self.cohesion)
         return scores * joined**2

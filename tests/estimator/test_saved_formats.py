@@ -1,0 +1,46 @@
+"""Models saved by earlier releases give the answers that they gave then."""
+
+import json
+
+import numpy as np
+import pytest
+
+from saved_models import FOLDER, outputs
+from topicgraph import TopicModel
+from topicgraph.models import spectral
+from topicgraph.pipeline import ranking
+from topicgraph.pipeline.storage import FORMAT_VERSION
+from zoo import MODELS
+
+NUMBERS = ("theta", "score", "components", "shares")
+
+
+def check(folder):
+    expected = json.loads((folder / "expected.json").read_text())
+    found = outputs(TopicModel.load(folder, device="cpu"), **expected["given"])
+    for key, value in expected["outputs"].items():
+        if key in NUMBERS:
+            np.testing.assert_allclose(found[key], value, rtol=1e-4, atol=1e-5, err_msg=key)
+        else:
+            assert found[key] == value, key
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(FOLDER.glob("v*/*")), ids=lambda p: "/".join(p.parts[-2:])
+)
+def test_a_saved_model_loads_whole(folder):
+    check(folder)
+
+
+def test_the_current_format_has_a_saved_copy_of_every_model():
+    assert {path.name for path in (FOLDER / f"v{FORMAT_VERSION}").iterdir()} >= set(MODELS)
+
+
+@pytest.mark.parametrize(
+    ("module", "constant"), [(spectral, "_THEME_SCALE"), (ranking, "_LIFT_POWER")]
+)
+def test_tuning_a_constant_that_inference_uses_is_noticed(module, constant, monkeypatch):
+    monkeypatch.setattr(module, constant, 1.25 * getattr(module, constant))
+    with pytest.raises(AssertionError):  # noqa: PT012
+        for folder in FOLDER.glob("v1/*"):
+            check(folder)

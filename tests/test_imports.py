@@ -1,0 +1,106 @@
+"""Imports run one way, and the public names stay as promised."""
+
+import ast
+import importlib
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+import topicgraph
+
+ROOT = Path(topicgraph.__file__).parent
+FOR_ALL = {"errors", "files", "options"}
+
+# What each part may import directly, and so also whatever those may.
+BELOW = {
+    "run": {"cli"},
+    "predict": {"cli"},
+    "cli": {"estimator"},
+    "__init__": {"estimator"},
+    "estimator": {"pipeline"},
+    "pipeline": {"report", "training", "vectors"},
+    "report": {"metrics", "datasets"},
+    "training": {"models"},
+    "models": {"nn", "graphs"},
+    "graphs": {"text"},
+    "datasets": {"text"},
+    "vectors": {"text"},
+    "metrics": {"text"},
+    "text": set(),
+    "nn": set(),
+    **{part: set() for part in FOR_ALL},
+}
+
+PUBLIC = {
+    "": "TopicGraphError TopicModel",
+    "datasets": "Records load_dataset read_file",
+    "graphs": "BitermGraphDataset biterm_graph cooccurrence_graph semantic_graph",
+    "metrics": "Score c_v diversity nmi npmi purity tsc umass",
+    "models": "Bags Documents Schedule TopicModule TrainingData WarmStart",
+    "nn": "BitermGraphEncoder DirichletPrior MixtureDecoder NormalPrior ProductDecoder TopicHead "
+    "TopicPosterior WordGraphEncoder gcn_adjacency",
+}
+
+ESTIMATOR = """
+    components_ examples fit fit_transform get_feature_names_out health history_ load merge_topics
+    predict rename_topics report save score to_pyldavis tokenize top_words topic_names_ topics_table
+    transform vocabulary_
+"""
+
+
+def imports():
+    """Each import anywhere in a file: the file, its part, and the dotted name as a list."""
+    for path in sorted(ROOT.rglob("*.py")):
+        part = path.relative_to(ROOT).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), f"{path} has a relative import"
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for alias in node.names:
+                    yield path.name, part, (prefix + alias.name).split(".")
+
+
+def reach(part):
+    return {part}.union(*map(reach, BELOW[part]))
+
+
+def test_imports_run_one_way():
+    TopologicalSorter(BELOW).prepare()  # Raises if the table itself has a cycle.
+    wrong = []
+    for file, part, (package, *name) in imports():
+        allowed = reach(part) | (set() if part == "nn" else FOR_ALL | {"__version__"})
+        if package == "topicgraph" and not (name and name[0] in allowed):
+            wrong.append((part, file, name))
+    assert wrong == []
+
+
+def test_only_the_commands_know_hydra():
+    knowing = {part for _, part, name in imports() if name[0] in ("hydra", "omegaconf")}
+    assert "cli" in knowing
+    assert knowing <= {"cli", "run", "predict"}
+
+
+def test_no_module_imports_a_pickler():
+    picklers = {"pickle", "cloudpickle", "dill", "shelve", "marshal"}
+    assert [(file, name) for file, _, name in imports() if name[0] in picklers] == []
+
+
+@pytest.mark.parametrize("folder", ["", *sorted(p.parent.name for p in ROOT.glob("*/__init__.py"))])
+def test_public_names_are_those_promised(folder):
+    package = importlib.import_module(f"topicgraph.{folder}".rstrip("."))
+    assert sorted(package.__all__) == PUBLIC.get(folder, "").split()
+    assert all(hasattr(package, name) for name in package.__all__)
+
+
+def test_the_estimators_public_names_are_those_promised():
+    classes = [c for c in topicgraph.TopicModel.__mro__ if c.__module__.startswith("topicgraph")]
+    names = {name for c in classes for name in vars(c) if not name.startswith("_")}
+    assert {name for name in names if not name.endswith("_request")} == set(ESTIMATOR.split())
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    code = "import sys, topicgraph; print(*{'torch', 'hydra', 'sklearn'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
