@@ -1,16 +1,13 @@
 """The warm start's clusters of documents."""
 
-import warnings
-
 import numpy as np
 import torch
 from scipy import sparse
-from sklearn.cluster import KMeans, kmeans_plusplus
-from sklearn.exceptions import ConvergenceWarning
 
 from topicgraph.graphs.neighbors import nearest_neighbors
 from topicgraph.graphs.spectrum import association_graph, multiply
 from topicgraph.text.corpus import Corpus
+from topicgraph.training.k_means import k_means
 from topicgraph.training.rebalancing import membership, rebalance
 
 _MIN_SAMPLE = 20_000
@@ -87,20 +84,6 @@ def spread(features: np.ndarray, num_topics: int) -> np.ndarray:
         if np.vdot(x, x) < _RETAINED * variance:
             break
     return unit(x - x.mean(0))
-
-
-def k_means(features: np.ndarray, k: int, seed: int) -> np.ndarray:
-    def first_centers(x: np.ndarray, k: int, random_state: np.random.RandomState) -> np.ndarray:
-        some = random_state.permutation(len(x))[: max(2000, 25 * k)]
-        return kmeans_plusplus(x[some], k, random_state=random_state)[0]
-
-    # Restarts matter most with few clusters, where they are also cheap.
-    restarts = max(1, min(4, 80 // k))
-    model = KMeans(
-        min(k, len(features)), init=first_centers, n_init=restarts, max_iter=30, tol=1e-3
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return model.set_params(random_state=seed).fit(features).labels_
 
 
 def cluster_documents(

@@ -1,0 +1,43 @@
+"""k-means from a start that rarely misses a cluster.
+
+A random start often puts two centres in one cluster and none in another. Finding too many clusters
+in a sample and merging the closest avoids that more surely than restarts do, and costs less.
+"""
+
+import warnings
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+_SPARE_CLUSTERS = 40
+
+
+def _merge_closest(centers: np.ndarray, sizes: np.ndarray, k: int) -> np.ndarray:
+    """Ward's method on weighted centres, until ``k`` are left."""
+    centers, sizes = centers.astype(float), sizes + 1e-6
+    while len(sizes) > k:
+        squares = np.square(centers).sum(1)
+        cost = (squares + squares[:, None] - 2 * centers @ centers.T) / (
+            1 / sizes + 1 / sizes[:, None]
+        )
+        np.fill_diagonal(cost, np.inf)
+        kept, gone = pair = list(divmod(int(cost.argmin()), len(sizes)))
+        centers[kept] = np.average(centers[pair], 0, sizes[pair])
+        sizes[kept] += sizes[gone]
+        centers, sizes = np.delete(centers, gone, 0), np.delete(sizes, gone)
+    return centers
+
+
+def k_means(points: np.ndarray, k: int, seed: int) -> np.ndarray:
+    """Each point's cluster. With fewer than ``k`` distinct points, some clusters stay empty."""
+    k = min(k, len(points))
+    sample = points[np.random.default_rng(seed).permutation(len(points))[: max(4000, 25 * k)]]
+    many = min(k + min(k, _SPARE_CLUSTERS), len(sample))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        rough = KMeans(many, n_init=1, max_iter=10, random_state=seed).fit(sample)
+        start = _merge_closest(
+            rough.cluster_centers_, np.bincount(rough.labels_, minlength=many), k
+        )
+        final = KMeans(k, init=start, n_init=1, max_iter=30, tol=1e-3, random_state=seed)
+        return final.fit(points).labels_
