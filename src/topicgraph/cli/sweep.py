@@ -109,8 +109,8 @@ def summarized(main: Callable[[], None]) -> Callable[[], None]:
             with suppress(TopicGraphError):  # If no job finished, the cause is still this one.
                 _summarize(SweepStart.folder)
             raise TopicGraphError(
-                f"The launcher gave up, so jobs may be missing or still queued: {one_line(repr(error))}\n"
-                + how_to_resume(SweepStart.folder)
+                "The launcher gave up, so jobs may be missing or still queued: "
+                f"{one_line(repr(error))}\n{how_to_resume(SweepStart.folder)}"
             ) from error
         if SweepStart.folder and _has_jobs(SweepStart.folder):
             failed, total = _summarize(SweepStart.folder)

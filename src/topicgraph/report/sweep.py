@@ -135,6 +135,13 @@ def recommend(series: list[Setting]) -> Recommendation:
     best = int(np.argmax(bits))
     chosen = next(i for i, b in enumerate(bits) if b >= bits[best] - _TOLERANCE * abs(bits[best]))
     counts = [setting.num_topics for setting in series]
+    if bits[best] <= 0:
+        reason = (
+            "This is weak advice: with every count, naming a document's topic costs more bits "
+            f"than it saves, and {counts[chosen]} loses about the least. The texts may be too "
+            "short or too few, or have no clear themes."
+        )
+        return Recommendation(series[chosen], reason)
     others = " and ".join(
         f"{bits[i]:.3f} with {counts[i]}" for i in (chosen - 1, chosen + 1) if 0 <= i < len(series)
     )
@@ -146,9 +153,7 @@ def recommend(series: list[Setting]) -> Recommendation:
         reason += "No other count saves as much."
     else:
         reason += f"The best count, {counts[best]}, saves under {_TOLERANCE:.1%} more."
-    if bits[best] <= 0:
-        reason += " But no count saves anything: the texts may be too few, or have no clear themes."
-    elif chosen == len(series) - 1:
+    if chosen == len(series) - 1:
         reason += " It is the largest count tried, so try more topics too."
     elif chosen == 0 and counts[0] != 2:
         reason += " It is the smallest count tried, so try fewer topics too."
