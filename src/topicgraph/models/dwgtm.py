@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -43,6 +44,13 @@ def semantic_loss(first: Tensor, second: Tensor, similarity: Tensor, weight: Ten
 def entropy(theta: Tensor) -> Tensor:
     """Eq. 15, for each document."""
     return -(theta * (theta + 1e-20).log()).sum(1)
+
+
+@per_corpus
+def _trimmed_cooccurrences(corpus: Corpus) -> tuple[Data, Tensor]:
+    """Pairs grow with the square of a length, so a few long posts would outvote all short texts."""
+    longest = max(20, int(2 * np.percentile(corpus.lengths[corpus.lengths > 0], 95)))
+    return _cooccurrences(corpus.select(np.arange(len(corpus)), longest))
 
 
 @per_corpus
@@ -111,7 +119,8 @@ class DWGTM(TopicModule):
         )
 
     def prepare(self, data: TrainingData) -> None:
-        graph, adj_t = _cooccurrences(data.corpus)
+        build = _cooccurrences if self.init == "random" else _trimmed_cooccurrences
+        graph, adj_t = build(data.corpus)
         self.adjacency = AdjacencyBuffer(adj_t)
         self.cooccurrence_edges = EdgeSampler(graph, by_weight=True)
         self.num_documents = int((data.corpus.lengths > 0).sum())
