@@ -19,7 +19,7 @@ from topicgraph.pipeline.settings import Settings
 from topicgraph.pipeline.storage import load_model, save_model
 from topicgraph.pipeline.views import Docs, TopicViews
 from topicgraph.text.preprocessor import Encoded, Preprocessor
-from topicgraph.training.devices import choose_device
+from topicgraph.training.devices import choose_device, explain_out_of_memory
 from topicgraph.training.inference import completion_log_likelihood
 from topicgraph.vectors.sentences import SentenceEncoder
 
@@ -131,7 +131,8 @@ class TopicModel(TopicViews, TransformerMixin, BaseEstimator):
         encoded, vectors = self._encode(X, embeddings)
         if encoded.corpus.lengths.max(initial=0) < 2:
             raise TopicGraphError("To be scored, some document must have two known words.")
-        return completion_log_likelihood(self._state().module, encoded.corpus, vectors)
+        with explain_out_of_memory():
+            return completion_log_likelihood(self._state().module, encoded.corpus, vectors)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """``topic0``, ``topic1`` and so on: the columns of :meth:`transform`."""

@@ -50,5 +50,6 @@ def model_options(name: str, options: Mapping[str, object]) -> dict[str, Any]:
 def build_model(
     name: str, num_words: int, num_topics: int, options: Mapping[str, Any], embedding_channels: int
 ) -> TopicModule:
-    extra = {"embedding_channels": embedding_channels} if embedding_channels else {}
-    return find_model(name)(num_words, num_topics, **options, **extra)
+    if embedding_channels:
+        options = {**options, "embedding_channels": embedding_channels}
+    return find_model(name)(num_words, num_topics, **options)

@@ -117,7 +117,7 @@ def _word_vectors(corpus: Corpus, vocabulary: tuple[str, ...], spec: str) -> Wor
 def _signature(settings: Settings, trainer: Trainer, data: TrainingData) -> dict[str, str]:
     return {
         "the documents or text settings": data.corpus.fingerprint,
-        "the sentence vectors": str(np.shape(data.embeddings)),
+        "the sentence vectors": str(() if data.embeddings is None else data.embeddings.shape),
         "model": settings.model,
         "model.num_topics": str(trainer.model.num_topics),
         **{f"model.{name}": str(value) for name, value in settings.options.items()},

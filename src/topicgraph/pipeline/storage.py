@@ -23,7 +23,7 @@ from topicgraph.pipeline.fitted import Fitted
 from topicgraph.pipeline.topics import Topics, learned_words
 from topicgraph.text.preprocessor import Preprocessor
 from topicgraph.training.checkpoint import storable
-from topicgraph.training.devices import private_randomness
+from topicgraph.training.devices import explain_out_of_memory, private_randomness
 
 FORMAT_VERSION = 1
 _INDEX = "model.json"
@@ -162,7 +162,8 @@ def _restore(
     with private_randomness(torch.device("cpu")):
         module = build_model(name, len(preprocessor.vocabulary), len(shares), options, channels)
     module.load_state_dict(weights)
-    module.eval().to(device)
+    with explain_out_of_memory():  # Or a full GPU would be reported as a damaged file.
+        module.eval().to(device)
     topics = Topics(learned_words(module), shares, mapping, names, module.ranking, *joined)
     topics.top_word_ids(1)  # Numbers that do not fit the vocabulary fail here, not in later use.
     return Fitted(
