@@ -55,6 +55,7 @@ def graphbtm(output: Path, epochs: int) -> None:
     )
     for name, overrides in GRAPHBTM.items():
         add_run(name, f"{overrides} trainer.max_epochs={epochs}")
+    add_run("The printed weight of 1", f"{GRAPHBTM['GraphBTM']} model.reconstruction_weight=1")
     add_run("GraphBTM", GRAPHBTM["GraphBTM"])
 
 

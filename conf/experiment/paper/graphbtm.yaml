@@ -12,7 +12,7 @@ model:
   normalize: false
   batch_norm: true
   alpha: 0.02
-  reconstruction_weight: 1.0
+  reconstruction_weight: 0.01  # the printed 1 overfits
 
 trainer:
   max_epochs: 200
