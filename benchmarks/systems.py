@@ -83,12 +83,21 @@ def bertopic(bench: Bench, seed: int, embeddings: np.ndarray) -> Found:
     ], assignments
 
 
-def tsctm(bench: Bench, seed: int) -> Found:
-    # TopMost imports torchvision for a downloader that is not used here.
-    for name in ("torchvision", "torchvision.datasets", "torchvision.datasets.utils"):
-        sys.modules.setdefault(name, MagicMock())
+@cache
+def _topmost() -> Any:
+    """TopMost imports torchvision for a downloader that is not used here, so it gets a stand-in."""
+    import sentence_transformers  # noqa: F401  (first, or it would try to use the stand-in)
+
+    missing = "torchvision.datasets.utils"
+    sys.modules[missing] = MagicMock()
     import topmost
 
+    del sys.modules[missing]
+    return topmost
+
+
+def tsctm(bench: Bench, seed: int) -> Found:
+    topmost = _topmost()
     counts, vocabulary = _counts(bench)
     bags = torch.from_numpy(counts.astype(np.float32).toarray())
     torch.manual_seed(seed)
