@@ -82,6 +82,7 @@ def plot(scores: Scores, corpora: list[str], path: Path) -> None:
                 marker = "o" if system[0].islower() else "s"
                 axis.scatter(row["Seconds"], row["NMI"], 70, f"C{index}", marker, label=system)
         axis.set(title=corpus, xscale="log", xlabel="Seconds to fit and assign", ylabel="NMI")
+        axis.tick_params(which="minor", labelbottom=False)
         axis.grid(alpha=0.25)
     handles, labels = axes[0, 0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="center right", frameon=False, title="Circles are ours")
