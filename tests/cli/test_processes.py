@@ -15,8 +15,10 @@ from commands import (
     TEXTS,
     names_in,
     python,
+    read_rows,
     run,
     wait_for,
+    write_texts,
 )
 from topicgraph import TopicModel
 from topicgraph.training.checkpoint import FILE_NAME, Checkpoint
@@ -86,3 +88,11 @@ def test_two_ranks_fail_together_and_resume_to_one_result(monkeypatch):
     assert python(*settings, *resume).count("Results: ") == 1
     assert names_in(folder) == RUN_FILES
     assert len(TopicModel.load(folder / "model").history_) == epochs
+
+
+def test_predict_starts_in_a_process_of_its_own():
+    write_texts("new.csv")
+    run("dataset=file", "dataset.path=new.csv", "model.num_topics=3", "output_dir=fitted")
+    arguments = ("model_dir=fitted/model", "dataset=file", "dataset.path=new.csv", "output_dir=new")
+    subprocess.run([sys.executable, "-m", "topicgraph.predict", *arguments], check=True)
+    assert read_rows("new/documents.csv") == read_rows("fitted/documents.csv")
