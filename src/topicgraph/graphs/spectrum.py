@@ -18,7 +18,7 @@ _POWER_STEPS = 7
 
 def _passages(corpus: Corpus, length: int) -> Corpus:
     """The documents, each cut into pieces of at most ``length`` tokens."""
-    position = np.arange(len(corpus.token_ids)) - np.repeat(corpus.offsets[:-1], corpus.lengths)
+    position = corpus.positions()
     offsets = np.append(np.flatnonzero(position % length == 0), len(position))
     return Corpus(corpus.token_ids, offsets, corpus.num_words)
 

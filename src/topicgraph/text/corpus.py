@@ -66,6 +66,10 @@ class Corpus:
         digest.update(np.ascontiguousarray(self.offsets, np.int64).data)
         return digest.hexdigest()
 
+    def positions(self) -> np.ndarray:
+        """Each token's place in its document, counted from 0."""
+        return np.arange(len(self.token_ids)) - np.repeat(self.offsets[:-1], self.lengths)
+
     def select(self, rows: np.ndarray, max_length: int | None = None) -> Self:
         """The documents at ``rows``, each cut to its first ``max_length`` tokens."""
         lengths = self.lengths[rows]

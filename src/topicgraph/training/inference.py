@@ -53,7 +53,7 @@ def infer_theta(model: TopicModule, corpus: Corpus, embeddings: np.ndarray | Non
 
 
 def _every_other_token(corpus: Corpus, first: int) -> Corpus:
-    position = np.arange(len(corpus.token_ids)) - np.repeat(corpus.offsets[:-1], corpus.lengths)
+    position = corpus.positions()
     offsets = np.concatenate([[0], np.cumsum((corpus.lengths + 1 - first) // 2)])
     return Corpus(corpus.token_ids[position % 2 == first], offsets, corpus.num_words)
 
