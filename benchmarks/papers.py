@@ -40,11 +40,13 @@ def queue() -> dict[str, str]:
         "graphbtm_sample_1": f"{graphbtm} model.sample_size=1",
         "graphbtm_sample_10": f"{graphbtm} model.sample_size=10",
         "avitm_sample_3": f"{avitm} model.sample_size=3",
+        "graphbtm_ordered": f"{graphbtm} dataset._target_=benchmarks.word_order.newsgroups",
     }
+    only_at_50 = ("graphbtm_no_residual", "avitm_sample_3", "graphbtm_ordered")
     runs = {}
     for topics in (50, 100):
         for name, overrides in newsgroups.items():
-            if topics == 50 or name not in ("graphbtm_no_residual", "avitm_sample_3"):
+            if topics == 50 or name not in only_at_50:
                 runs[f"20ng-{topics}-{name}"] = f"{overrides} model.num_topics={topics}"
         short = 20 if topics == 50 else 50
         for corpus in ("trec", "googlenews"):
