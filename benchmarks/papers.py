@@ -40,9 +40,9 @@ def queue() -> dict[str, str]:
         "graphbtm_sample_1": f"{graphbtm} model.sample_size=1",
         "graphbtm_sample_10": f"{graphbtm} model.sample_size=10",
         "avitm_sample_3": f"{avitm} model.sample_size=3",
-        "graphbtm_ordered": f"{graphbtm} dataset._target_=benchmarks.word_order.newsgroups",
+        "graphbtm_shuffled": f"{graphbtm} dataset.order=shuffled",
     }
-    only_at_50 = ("graphbtm_no_residual", "avitm_sample_3", "graphbtm_ordered")
+    only_at_50 = ("graphbtm_no_residual", "avitm_sample_3", "graphbtm_shuffled")
     runs = {}
     for topics in (50, 100):
         for name, overrides in newsgroups.items():

@@ -2,7 +2,6 @@
 
 import importlib
 import json
-import random
 from pathlib import Path
 
 import pytest
@@ -54,14 +53,3 @@ def test_first_place_needs_all_nine_models(papers, others, verdict):
         for model, value in zip(papers.claims.NINE, [0.5, *others], strict=False)
     }
     assert papers.claims.place(runs, "trec-20", "TSC", 1)[1] == verdict
-
-
-def test_a_bag_takes_its_posts_order_and_keeps_every_word(papers):
-    word_order = importlib.import_module("word_order")
-    post = ["the", "engines", "burnt", "oil", "and", "engineers", "said", "oil", "leaks"]
-    bag = ["engine", "engineers", "leak", "oil", "oil", "say"]
-    text = word_order.in_order(bag, post, random.Random(0))
-    assert sorted(text) == sorted(bag)
-    matched = [word for word in text if word != "say"]
-    assert matched == ["engine", "oil", "engineers", "oil", "leak"]
-    assert word_order.shared_pairs([["a", "b", "c"]], [["b", "a", "c"]], 2) == 0.5

@@ -8,7 +8,7 @@ defaults:
 
 dataset:
   split: train
-  shuffle: true  # this split is published as sorted bags of words
+  order: restored  # this split is published as bags of words
 
 text:
   min_df: 1

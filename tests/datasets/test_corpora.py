@@ -11,7 +11,7 @@ from hydra.utils import get_method, instantiate
 from omegaconf import OmegaConf
 
 from topicgraph import TopicGraphError
-from topicgraph.datasets import load_dataset, publishers
+from topicgraph.datasets import Records, corpora, load_dataset, publishers
 from topicgraph.datasets.catalog import DATASETS
 from topicgraph.datasets.download import RemoteFile
 
@@ -126,6 +126,17 @@ def test_prodlda_bags_become_token_lists(put):
         load_dataset("20ng_prodlda")
 
 
+def test_prodlda_bags_are_shuffled_or_take_the_raw_posts_order(put, monkeypatch):
+    words = [letter * 3 for letter in "abcdefgh"]
+    put("20ng-prodlda/vocab", "\n".join(words))
+    put("20ng-prodlda/train.feat", "1 " + " ".join(f"{n}:1" for n in range(1, 9)))
+    monkeypatch.setattr(corpora, "newsgroups", lambda: Records([" ".join(words[::-1])]))
+    assert load_dataset("20ng_prodlda", order="restored").texts == [words[::-1]]
+    (shuffled,) = load_dataset("20ng_prodlda", order="shuffled").texts
+    assert shuffled != words == sorted(shuffled)
+    assert load_dataset("20ng_prodlda", order="shuffled").texts == [shuffled]
+
+
 def test_prodlda_public_copy_is_whole(data_dir):
     assert len(load_dataset("20ng_prodlda")) == 11_258
 
@@ -167,6 +178,7 @@ def test_labels_that_do_not_match_their_texts_are_refused(put):
         ("yahoo", {"path": 2024}, "none at 2024"),
         ("20ng_prodlda", {}, "lacks vocab"),
         ("20ng_prodlda", {"split": "dev"}, "train or test"),
+        ("20ng_prodlda", {"order": "random"}, "published, shuffled or restored"),
         ("banking77", {"split": "val"}, "one of train, test"),
         ("file", {}, "set dataset.path"),
     ],

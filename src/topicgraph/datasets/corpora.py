@@ -16,6 +16,7 @@ from topicgraph.datasets.records import Records
 from topicgraph.datasets.streams import open_bytes
 from topicgraph.datasets.table import as_cell
 from topicgraph.datasets.text_files import read_lines
+from topicgraph.datasets.word_order import restore_order
 from topicgraph.errors import TopicGraphError
 
 # After closing punctuation and before a capital, but not after an initial such as "George W."
@@ -114,11 +115,16 @@ def newsgroups() -> Records:
     return _labelled(bodies, [name.split("/")[1] for name in ids], ids)
 
 
-def newsgroups_prodlda(split: str = "train", shuffle: bool = False) -> Records:
+def newsgroups_prodlda(split: str = "train", order: str = "published") -> Records:
     """20 Newsgroups as prepared for ProdLDA, as token lists. Only ``test`` keeps word order.
 
-    ``shuffle`` gives each bag of ``train`` a fixed random order, for models that slide a window.
+    For models that slide a window, the bags of ``train`` can be ``shuffled``, or ``restored`` to
+    the order of the raw posts.
     """
+    if order not in ("published", "shuffled", "restored"):
+        raise TopicGraphError(
+            f"dataset.order must be published, shuffled or restored, not '{order}'."
+        )
     if split == "test":
         return Records(_parse_lines(_prodlda_file("test-ordered.txt"), str.split, "words"))
     if split != "train":
@@ -130,9 +136,10 @@ def newsgroups_prodlda(split: str = "train", shuffle: bool = False) -> Records:
     def expand(line: str) -> list[str]:
         pairs = (pair.split(":") for pair in line.split()[1:])  # The first field is a dummy label.
         bag = [word for number, count in pairs for word in [by_id[number]] * int(count)]
-        return rng.sample(bag, len(bag)) if shuffle else bag
+        return rng.sample(bag, len(bag)) if order == "shuffled" else bag
 
-    return Records(_parse_lines(_prodlda_file("train.feat"), expand, "1 id:count id:count"))
+    bags = _parse_lines(_prodlda_file("train.feat"), expand, "1 id:count id:count")
+    return Records(restore_order(bags, newsgroups().texts) if order == "restored" else bags)
 
 
 def _prodlda_file(name: str) -> Path:
