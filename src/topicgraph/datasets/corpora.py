@@ -7,7 +7,7 @@ import tarfile
 from collections.abc import Callable
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from topicgraph.datasets import publishers
 from topicgraph.datasets.download import RemoteFile, fetch, find, places
@@ -139,7 +139,9 @@ def newsgroups_prodlda(split: str = "train", order: str = "published") -> Record
         return rng.sample(bag, len(bag)) if order == "shuffled" else bag
 
     bags = _parse_lines(_prodlda_file("train.feat"), expand, "1 id:count id:count")
-    return Records(restore_order(bags, newsgroups().texts) if order == "restored" else bags)
+    if order == "restored":
+        bags = restore_order(bags, cast("list[str]", newsgroups().texts))
+    return Records(bags)
 
 
 def _prodlda_file(name: str) -> Path:
