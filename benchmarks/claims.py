@@ -10,6 +10,13 @@ Row = list[str]
 
 NINE = ("dwgtm", "lda", "dmm", "btm", "gpudmm", "nvdm", "prodlda", "graphbtm", "nqtm")
 TERMS = ("cooccurrence", "semantic", "entropy")
+VARIANTS = {
+    "trec-20": ("norm",),
+    "googlenews-20": ("norm", "heavy", "neighbours", "heavy_neighbours"),
+    "trec-50": ("norm",),
+    "googlenews-50": ("norm",),
+}
+"""The changes to DWGTM's preset that were tried, for each corpus and number of topics."""
 NOT_RUN = ["not run", ""]
 NPMI = "NPMI, train"
 
@@ -131,9 +138,14 @@ def markdown(rows: list[Row]) -> str:
 
 def tables(runs: Runs) -> dict[str, str]:
     head = ["Claim", "Theirs", "Ours", "Holds"]
+    columns = ["C_V", "TSC", "NPMI", "NMI", "Diversity"]
+    tried = {f"{setting}-dwgtm_{name}" for setting, names in VARIANTS.items() for name in names}
+    variants = {name: records for name, records in runs.items() if name in tried}
+    presets = {name: records for name, records in runs.items() if name not in tried}
     return {
         "graphbtm claims": markdown([head, *graphbtm_claims(runs)]),
         "graphbtm runs": markdown(scores(runs, [NPMI, "NPMI, test", "Diversity"])),
         "dwgtm claims": markdown([head, *dwgtm_claims(runs)]),
-        "dwgtm runs": markdown(scores(runs, ["C_V", "TSC", "NPMI", "NMI", "Diversity"])),
+        "dwgtm variants": markdown(scores(variants, columns)),
+        "dwgtm runs": markdown(scores(presets, columns)),
     }

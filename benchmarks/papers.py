@@ -23,6 +23,11 @@ import claims
 RECORDS = Path(__file__).parent / "runs"
 PAGE = Path(__file__).parents[1] / "docs" / "papers.md"
 WIKIPEDIA, GLOVE = "reference/wikipedia-leads.txt.gz", "vectors/glove.6B.50d.subset.txt.gz"
+CHANGES = {
+    "norm": "model.decoder_norm=true",
+    "heavy": "model.semantic_weight=10",
+    "neighbours": "model.semantic_threshold=null",
+}
 
 
 def queue() -> dict[str, str]:
@@ -57,6 +62,10 @@ def queue() -> dict[str, str]:
                 # TSC is scored with GloVe, so other vectors must say which words are alike.
                 overrides = f"experiment={preset} word_vectors=minilm model.num_topics={short}"
                 runs[f"{corpus}-{short}-{name}"] = overrides
+    for setting, variants in claims.VARIANTS.items():
+        for variant in variants:
+            changes = " ".join(CHANGES[change] for change in variant.split("_"))
+            runs[f"{setting}-dwgtm_{variant}"] = f"{runs[f'{setting}-dwgtm']} {changes}"
     return runs
 
 
