@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from topicgraph import spool
 from topicgraph.analysis.evidence import topic_evidence
-from topicgraph.analysis.quotes import masked
+from topicgraph.analysis.masked import masked
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.totals import Totals
 from topicgraph.checks import check_options, check_value

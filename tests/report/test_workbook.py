@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from report_results import make_result, tickets
-from topicgraph.analysis.quotes import masked
+from topicgraph.analysis.masked import masked
 from topicgraph.report import workbook
 from topicgraph.report.document_files import DocumentWriter
 from topicgraph.report.folder import RUN_FILES, replacing

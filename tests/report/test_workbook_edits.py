@@ -5,7 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from topicgraph.analysis.quotes import masked
+from topicgraph.analysis.masked import masked
 from topicgraph.errors import TopicGraphError
 from topicgraph.report.workbook_edits import Edits, read_edits
 from workbooks import columns, five_topics, opened

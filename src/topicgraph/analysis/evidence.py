@@ -1,7 +1,8 @@
 """What a language model is shown of a result."""
 
 from topicgraph.analysis.examples import example_rows
-from topicgraph.analysis.quotes import masked, quote
+from topicgraph.analysis.masked import masked
+from topicgraph.analysis.quotes import quote
 from topicgraph.analysis.result import Result
 from topicgraph.topics.language_model import TEXTS_SENT, Evidence
 
