@@ -8,6 +8,7 @@ from pathlib import Path
 
 from topicgraph.datasets.columns import Roles, assign_roles
 from topicgraph.datasets.formats import read_table
+from topicgraph.datasets.groupings import GroupCount
 from topicgraph.datasets.records import Records
 from topicgraph.datasets.spellings import usual_spellings
 from topicgraph.datasets.table import EmptyFileError, Source, Table
@@ -55,11 +56,10 @@ def read_file(
     """
     columns = (text_column, id_column, label_column, group_column, time_column)
     table, roles = _open(path, columns, encoding, separator, sheet, header_row, format)
-    whole: list[list[str]] = [[] for _ in table.names]
-    for chunk in _chunks(table, _SAMPLE_ROWS):
-        for column, cells in zip(whole, chunk, strict=True):
-            column += cells
-    by_name = dict(zip(table.names, whole, strict=True))
+    by_name: dict[str, list[str]] = {name: [] for name in table.names}
+    for chunk in _chunks(table, roles, _SAMPLE_ROWS):
+        for name, cells in chunk.items():
+            by_name[name] += cells
     spellings = {
         role: usual_spellings(by_name[roles[role][0]], role, table.notes)
         for role in _CLASS_ROLES
@@ -99,10 +99,9 @@ def read_chunks(
         again, _ = _open(path, columns, encoding, separator, sheet, header_row, format)
         cells = map(itemgetter(table.names.index(roles[role][0])), again.rows)
         spellings[role] = usual_spellings(cells, role, table.notes)
-    chunks = (dict(zip(table.names, chunk, strict=True)) for chunk in _chunks(table, chunk_size))
     return (
         _records(chunk, roles, spellings, [] if index else table.notes)
-        for index, chunk in enumerate(chunks)
+        for index, chunk in enumerate(_chunks(table, roles, chunk_size))
     )
 
 
@@ -171,10 +170,16 @@ def _separator(separator: str | None, format: str | None) -> str | None:
     return character
 
 
-def _chunks(table: Table, size: int) -> Iterator[list[list[str]]]:
-    """Each chunk as a list of columns."""
+def _chunks(table: Table, roles: Roles, size: int) -> Iterator[dict[str, list[str]]]:
+    """Each chunk's columns, by name. The group column is checked on the way."""
+    groups = {name: GroupCount(f"dataset.group_column '{name}'") for name in roles.get("group", ())}
     while rows := list(islice(table.rows, size)):
-        yield [list(column) for column in zip(*rows, strict=True)]
+        chunk = dict(zip(table.names, map(list, zip(*rows, strict=True)), strict=True))
+        for name, count in groups.items():
+            count.add(chunk[name])
+        yield chunk
+    for count in groups.values():
+        count.check()
 
 
 def _records(
