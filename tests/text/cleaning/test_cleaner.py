@@ -145,6 +145,7 @@ def test_token_lists_and_blanks_pass_through():
 MESSY = [
     *some(some(SAID, "@acme {} :smile: &amp;\nThanks,\nAda", 0.3), "{}\n" + NOTICE),
     "n/a",
+    "See XXXX at https://example.com/a",
     "Fine.\nOn 3/3/25 09:14, Ada wrote:\n> Hello",
 ]
 
@@ -177,6 +178,12 @@ def test_a_saved_cleaner_reads_alike_and_holds_no_text():
             Cleaner.from_dict(damaged)
 
 
+def test_a_cleaner_of_the_first_rules_reads_as_it_did():
+    texts = ["See XXXX at https://example.com/a"]
+    old = Cleaner.from_dict(Cleaner.fit(SAID).to_dict() | {"rules": 1})
+    assert Cleaner.from_dict(old.to_dict()).clean(texts).texts == texts
+
+
 def test_the_sentence_names_each_kind_and_the_setting():
     assert describe({}) == ""
     assert describe({"non_answers": 1, "history": 1200}) == (
@@ -192,6 +199,7 @@ PIECES = [
     *["a", "A", "1", "Ada ", "Ada Quill, ", "Thanks, ", "Regards\n", "no ", "Ã©", "â€", ":a:"],
     *["On 3/3/25 9:14 ", "Ada wrote:", "schrieb ", "From: a@b ", "Subject: ", "To: ", "<br>"],
     *["<at>", "</p>", "<https://", "This email is ", "confidential ", "Sent from my iPhone "],
+    *["X", "XL", "x", "XX/", "www.", "a.de/", "/", "a@b.", "[url]", "[name ", "{$1", "[**"],
     *[".png ", "Hi ", "left ", NOTICE],
 ]
 

@@ -166,7 +166,7 @@ def test_a_reply_loses_its_tail(kind, tails, layout):
 
 
 def test_content_is_never_cut():
-    cleaned = CLEANER.clean(CONTENT)
+    cleaned = Cleaner.fit([SAID], keep=["links"]).clean(CONTENT)
     assert [text for text in CONTENT if text not in cleaned.texts] == []
     assert cleaned.removed == {}
 

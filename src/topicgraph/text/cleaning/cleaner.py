@@ -11,7 +11,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.text.cleaning import debris, exporters, handles, history, non_answers, signatures
+from topicgraph.text.cleaning import (
+    debris,
+    exporters,
+    handles,
+    history,
+    links,
+    non_answers,
+    redactions,
+    signatures,
+)
 from topicgraph.text.cleaning.cues import Cues, Screen
 from topicgraph.text.cleaning.debris import repair
 from topicgraph.text.cleaning.recurring import Passages
@@ -21,7 +30,7 @@ __all__ = ["KINDS", "Cleaned", "Cleaner", "describe", "repair"]
 
 # A saved model names the rules that it was fitted with. A change that makes any text read
 # differently needs a new number, and must leave the old rules in place for the old one.
-RULES = 1
+RULES = 2
 
 _DESCRIPTIONS = {
     "history": "quoted history",
@@ -29,6 +38,8 @@ _DESCRIPTIONS = {
     "boilerplate": "boilerplate",
     "handles": "handles and greetings",
     "markup": "markup and system messages",
+    "links": "links",
+    "redactions": "redaction marks",
     "debris": "encoding debris",
     "non_answers": "non-answers",
 }
@@ -50,6 +61,8 @@ _CUES = [
     signatures.DEVICE_CUES,
     signatures.SIGN_OFF_CUES,
     non_answers.CUES,
+    links.CUES,
+    redactions.CUES,
 ]
 # A text is screened again after decoding, which brings cues to light, and when as few characters
 # are left as in a lone "-".
@@ -89,6 +102,7 @@ class Cleaner:
         surnames: The hashes of the words that complete a handle.
         has_name_blocks: Whether a last name, job and firm is a signature even with no sign-off.
         passages: The boilerplate.
+        version: That of the rules. The first left links and redaction marks in.
     """
 
     keep: frozenset[str] = frozenset()
@@ -96,6 +110,7 @@ class Cleaner:
     surnames: frozenset[str] = frozenset()
     has_name_blocks: bool = False
     passages: Passages = field(default_factory=Passages)
+    version: int = RULES
 
     @classmethod
     def fit(cls, docs: Sequence[str | Sequence[str]], keep: Collection[str] = ()) -> Self:
@@ -147,7 +162,7 @@ class Cleaner:
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON, with no training text."""
         return {
-            "rules": RULES,
+            "rules": self.version,
             "keep": sorted(self.keep),
             "handles": self.handles,
             "surnames": sorted(self.surnames),
@@ -166,7 +181,7 @@ class Cleaner:
                 f"those up to {RULES}. Upgrade topicgraph."
             )
         try:
-            if rules != RULES:
+            if not isinstance(rules, int) or rules < 1:
                 raise ValueError(f"no rules of version {rules!r}")
             edges = (
                 ({1: 1, -1: -1}[side], int(tag), int(length), str(passage))
@@ -178,6 +193,7 @@ class Cleaner:
                 surnames=frozenset(state["surnames"]),
                 has_name_blocks=bool(state["has_name_blocks"]),
                 passages=Passages(frozenset(state["lines"]), frozenset(edges)),
+                version=rules,
             )
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise TopicGraphError(
@@ -209,6 +225,12 @@ class Cleaner:
             _Rule("boilerplate", signatures.DISCLAIMER_CUES, signatures.without_disclaimer),
             *signing,
         ]
+        if self.version > 1:
+            # A signature is known by its address and its name, so those go after it.
+            rules += [
+                _Rule("links", links.CUES, links.without_links),
+                _Rule("redactions", redactions.CUES, redactions.without_redactions),
+            ]
         if self.passages:
             # Until the footer is gone, a signature on its line does not end the text.
             rules += [_Rule("boilerplate", None, self.passages.remove), *signing]
