@@ -1,6 +1,7 @@
 """From users' documents to what a model reads, in the same way when fitting and ever after."""
 
 import weakref
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -16,6 +17,7 @@ from topicgraph.text.options import TextOptions
 from topicgraph.text.preprocessor import STATUSES, Encoded, Preprocessor
 from topicgraph.text.stop_words import own_stop_words
 from topicgraph.text.strings import as_text
+from topicgraph.text.text_languages import text_languages
 from topicgraph.training.data import Inputs
 
 # By the id of a living ``Records``: its documents, and what was learned from them.
@@ -99,6 +101,11 @@ class Reader:
     def extended(self, docs: object) -> Self:
         """A reader that also knows the terms that recur in ``docs``."""
         return replace(self, preprocessor=self.preprocessor.extended(self._clean(docs).texts))
+
+    def in_main_language(self, texts: Sequence[str]) -> np.ndarray | None:
+        """Which cleaned texts are in the language that names topics; ``None`` if there is one."""
+        languages = self.preprocessor.languages
+        return text_languages(texts, languages) == languages[0] if len(languages) > 1 else None
 
     def _clean(self, docs: object) -> Cleaned:
         documents = documents_of(docs)

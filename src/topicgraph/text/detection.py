@@ -1,6 +1,7 @@
 """Which languages a corpus is in, told from the stop words that its documents use."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -8,20 +9,30 @@ from scipy import sparse
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.languages import CODES
 from topicgraph.text.stop_words import built_in_stop_words
+from topicgraph.text.text_languages import (
+    document_languages,
+    document_scripts,
+    language_script,
+    marks_language,
+)
 
 MIN_SHARE_OF_DOCUMENTS = 0.03
+# English comes first unless another language has more documents by this factor.
+_TIE = 1.1
 # Where lists tie, as related languages do on short texts, the widely written one wins.
 _CANDIDATES = list(dict.fromkeys(["en", "es", "fr", "de", "pt", "it", "nl", "ru", "zh", *CODES]))
 
 
 def detect_stop_words(sample: Corpus, words: Sequence[str]) -> tuple[list[str], set[str]]:
     """The languages of ``sample``, most common first, and the stop words to use for them."""
-    used = np.unique(sample.token_ids)
-    presence, words = sample.presence[:, used], [words[i] for i in used]
+    used, token_ids = np.unique(sample.token_ids, return_inverse=True)
+    sample = Corpus(token_ids, sample.offsets, len(used))
+    presence, words = sample.presence, [words[i] for i in used]
     lists = [built_in_stop_words(code) for code in _CANDIDATES]
     listed = np.array([[word in stop for stop in lists] for word in words], bool)
     listed = listed.reshape(len(words), len(lists))
     documents = _documents_by_language(presence, listed, words)
+    documents |= _documents_by_script(sample, words, documents)
     if not documents:
         return ["en"], set(built_in_stop_words("en"))
 
@@ -31,7 +42,38 @@ def detect_stop_words(sample: Corpus, words: Sequence[str]) -> tuple[list[str], 
         lead += np.where(listed[:, language], 1, -1) * presence[rows].sum(axis=0)
     false_friends = {words[i] for i in np.flatnonzero(lead < -1)}
     stop_words = set().union(*(lists[language] for language in documents))
-    return [_CANDIDATES[language] for language in documents], stop_words - false_friends
+    codes = [_CANDIDATES[language] for language in documents]
+    return _commonest_first(codes, sample, words), stop_words - false_friends
+
+
+def _commonest_first(codes: list[str], sample: Corpus, words: Sequence[str]) -> list[str]:
+    if len(codes) == 1:
+        return codes
+    counts = Counter(document_languages(sample, words, codes).tolist())
+    return sorted(codes, key=lambda code: -counts[code] * (_TIE if code == "en" else 1))
+
+
+def _documents_by_script(
+    sample: Corpus, words: Sequence[str], found: Collection[int]
+) -> dict[int, np.ndarray]:
+    """A language for each common script that none of those ``found`` is written in."""
+    scripts, more = document_scripts(sample, words), {}
+    explained = {language_script(_CANDIDATES[language]) for language in found}
+    for script in sorted(set(scripts.tolist()) - explained):
+        rows = np.flatnonzero(scripts == script)
+        if len(rows) < MIN_SHARE_OF_DOCUMENTS * len(scripts):
+            continue
+        # Terse texts in Latin letters match some list or other by chance.
+        codes = ["en"] if script == "latin" else _written_in(script)
+        used = [words[i] for i in np.unique(sample.select(rows).token_ids)]
+        hits = [sum(marks_language(word, code) for word in used) for code in codes]
+        if codes:
+            more[_CANDIDATES.index(codes[np.argmax(hits)])] = rows
+    return more
+
+
+def _written_in(script: str) -> list[str]:
+    return [code for code in _CANDIDATES if language_script(code) == script]
 
 
 def _documents_by_language(
@@ -52,7 +94,10 @@ def _documents_by_language(
         explained = listed[:, [0, *found]].any(axis=1)
         new = listed[:, language] & ~explained & (presence[rows].sum(axis=0) > 0)
         is_varied = language == 0 or weight[new].sum() >= min(2 + np.sqrt(len(rows)) / 2, 12)
-        if is_varied and len(rows) >= MIN_SHARE_OF_DOCUMENTS * len(votes):
+        # Short texts hold too few stop words to vote, so those that lean its way count too.
+        leaning = np.count_nonzero(hits[:, language] > hits[:, [0, *found]].max(axis=1))
+        size = max(len(rows), min(leaning, 2 * len(rows)))
+        if is_varied and size >= MIN_SHARE_OF_DOCUMENTS * len(votes):
             found[language] = rows
             votes[rows] = False
         votes[:, language] = False

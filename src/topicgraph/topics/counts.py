@@ -11,6 +11,7 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.topics.naming import name_topics, term_scores
 
 _BACKGROUND = 0.05  # of a topic's words come from the whole corpus, so that none is impossible
+_FEWEST_TO_NAME = 3  # texts in the main language; a topic with fewer is named from all of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,18 +21,31 @@ class TermCounts:
     Attributes:
         counts: For each of the model's parts and each term, the texts that hold it.
         sizes: Each part's number of texts.
+        main: If the texts mix languages, the counts of those in the language that names topics.
     """
 
     counts: sparse.csr_array
     sizes: np.ndarray
     vocabulary: list[str]
     background: float = _BACKGROUND
+    main: "TermCounts | None" = None
 
     @classmethod
-    def count(cls, corpus: Corpus, parts: np.ndarray, number: int, vocabulary: list[str]) -> Self:
+    def count(
+        cls,
+        corpus: Corpus,
+        parts: np.ndarray,
+        number: int,
+        vocabulary: list[str],
+        in_main_language: np.ndarray | None = None,
+    ) -> Self:
+        """Count the terms of ``number`` parts. ``parts`` has each text's, or -1."""
+        main = None
+        if in_main_language is not None:
+            main = cls.count(corpus, np.where(in_main_language, parts, -1), number, vocabulary)
         members = membership(parts, number)
         counts = sparse.csr_array(members.T @ corpus.presence)
-        return cls(counts, members.sum(0).astype(float), vocabulary)
+        return cls(counts, members.sum(0).astype(float), vocabulary, main=main)
 
     def joined(self, other: Self, emptied: np.ndarray | None = None, weight: float = 1) -> Self:
         """These parts and then ``other``'s, whose vocabulary may go on beyond ours.
@@ -39,26 +53,25 @@ class TermCounts:
         Each new text counts ``weight`` times; or, if the new parts replace some ``emptied`` ones,
         so often that they have as many texts.
         """
-        counts = self.counts.copy()
-        counts.resize(len(self.sizes), len(other.vocabulary))
-        sizes = np.append(self.sizes, other.sizes)
         scale = np.append(np.ones(len(self.sizes)), np.full(len(other.sizes), weight))
         if emptied is not None:
             scale[emptied] = 0
             scale[len(self.sizes) :] = max(self.sizes[emptied].sum(), 1) / other.sizes.sum()
-        both = sparse.diags_array(scale.astype(np.float32)) @ sparse.vstack([counts, other.counts])
-        return replace(self, counts=both.tocsr(), sizes=sizes * scale, vocabulary=other.vocabulary)
+        main = self.main and self.main._stacked(other.main or other, scale)
+        return replace(self._stacked(other, scale), main=main)
 
     def state(self) -> dict[str, Any]:
         arrays = (self.counts.data, self.counts.indices, self.counts.indptr)
         lists = [array.tolist() for array in arrays]
-        return {"counts": lists, "sizes": self.sizes.tolist(), "background": self.background}
+        state = {"counts": lists, "sizes": self.sizes.tolist(), "background": self.background}
+        return state | {"main": self.main.state()} if self.main else state
 
     @classmethod
     def restore(cls, state: dict[str, Any], vocabulary: list[str]) -> Self:
         shape = (len(state["sizes"]), len(vocabulary))
         counts = sparse.csr_array(tuple(state["counts"]), shape, np.float32)
-        return cls(counts, np.array(state["sizes"], float), vocabulary, state["background"])
+        main = cls.restore(state["main"], vocabulary) if "main" in state else None
+        return cls(counts, np.array(state["sizes"], float), vocabulary, state["background"], main)
 
     @property
     def shares(self) -> np.ndarray:
@@ -72,21 +85,41 @@ class TermCounts:
         return counts / counts.sum(1, keepdims=True)
 
     def scores(self, mapping: np.ndarray) -> np.ndarray:
-        return term_scores(*self._of_topics(mapping), self.vocabulary)
+        return term_scores(*self._for_names(mapping)._of_topics(mapping), self.vocabulary)
 
     def names(self, mapping: np.ndarray, vocabulary: list[str], fixed: dict[int, str]) -> list[str]:
         """A name for each topic; one that is not ``fixed`` is unlike all the others."""
-        names = name_topics(*self._of_topics(mapping), vocabulary, fixed.values())
+        counts, sizes = self._for_names(mapping)._of_topics(mapping)
+        names = name_topics(counts, sizes, vocabulary, fixed.values())
         return [fixed.get(topic, name) for topic, name in enumerate(names)]
 
     def parent_names(self, mapping: np.ndarray, vocabulary: list[str]) -> list[str]:
         """A parent is named for what its topics share, not for the largest of them."""
-        members, weights = membership(mapping, mapping.max() + 1).T, np.sqrt(self.sizes)
-        sizes = members @ self.sizes
+        parts = self._for_names(mapping)
+        members, weights = membership(mapping, mapping.max() + 1).T, np.sqrt(parts.sizes)
+        sizes = members @ parts.sizes
         # The square of the mean root of a term's shares is low unless most of them are high.
         breadth = sparse.diags_array(1 / np.maximum(members @ weights, 1e-9)) @ members
-        counts = sparse.diags_array(sizes) @ (breadth @ self.counts.sqrt()).power(2)
+        counts = sparse.diags_array(sizes) @ (breadth @ parts.counts.sqrt()).power(2)
         return name_topics(counts, sizes, vocabulary)
+
+    def _stacked(self, other: "TermCounts", scale: np.ndarray) -> Self:
+        """These parts and then ``other``'s, each times its ``scale``."""
+        counts = self.counts.copy()
+        counts.resize(len(self.sizes), len(other.vocabulary))
+        both = sparse.diags_array(scale.astype(np.float32)) @ sparse.vstack([counts, other.counts])
+        sizes = np.append(self.sizes, other.sizes) * scale
+        return replace(self, counts=both.tocsr(), sizes=sizes, vocabulary=other.vocabulary)
+
+    def _for_names(self, mapping: np.ndarray) -> Self:
+        """Only the texts in the main language, for each topic that has enough of them."""
+        if self.main is None:
+            return self
+        has_enough = self.main._of_topics(mapping)[1] >= _FEWEST_TO_NAME
+        rows = np.arange(len(self.sizes)) + len(self.sizes) * has_enough[mapping]
+        counts = sparse.vstack([self.counts, self.main.counts], "csr")[rows]
+        sizes = np.append(self.sizes, self.main.sizes)[rows]
+        return replace(self, counts=counts, sizes=sizes, main=None)
 
     def _of_topics(self, mapping: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
         members = membership(mapping, mapping.max() + 1)
