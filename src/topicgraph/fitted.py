@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from topicgraph.metrics.compression import compression_score
 from topicgraph.metrics.evaluate import evaluate
 from topicgraph.models.protocol import Model, Placement
 from topicgraph.reading import Reader, Reading
+from topicgraph.report.carried import Carried
 from topicgraph.text.cleaning.cleaner import describe
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.taxonomy import Topics
@@ -47,7 +49,13 @@ class Update:
 
 @dataclass
 class Fitted:
-    """``options`` are the model's complete options; ``notes`` are facts about the training run."""
+    """A model with all that it needs to read texts, name their topics and write results.
+
+    Attributes:
+        options: The model's complete options.
+        notes: Facts about the training run.
+        run: The folder of results that it came from or last wrote, if any. It is not saved.
+    """
 
     name: str
     options: dict[str, Any]
@@ -59,6 +67,8 @@ class Fitted:
     encoder: SentenceEncoder | None = None
     notes: dict[str, Any] = field(default_factory=dict)
     last_update: Update = Update()
+    carried: Carried = field(default_factory=Carried)
+    run: Path | None = None
 
     def read(self, docs: object, embeddings: object) -> tuple[Reading, Inputs]:
         reading = self.reader.read(docs)

@@ -23,6 +23,7 @@ from topicgraph.models.distilled import Distilled
 from topicgraph.models.protocol import Model, Sizes
 from topicgraph.models.registry import build_model, model_options
 from topicgraph.reading import Reader
+from topicgraph.report.carried import Carried
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.preprocessor import Preprocessor
 from topicgraph.topics.counts import TermCounts
@@ -70,6 +71,7 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
         },
         "notes": fitted.notes,
         "last_update": asdict(fitted.last_update),
+        "carried": asdict(fitted.carried),
         "history": fitted.history,
         "cleaning": cleaner and cleaner.to_dict(),
         "text": fitted.reader.preprocessor.to_dict(),
@@ -114,6 +116,11 @@ def load_model(
         if index["format_version"] > 1 and index["checksum"] != _checksum(index):
             raise ValueError(f"{INDEX} does not match its checksum")
         fitted = _restore(index, build_model(kind, options), options, arrays, device)
+        run = folder.resolve().parent
+        saved = index.get("carried")
+        fitted.carried = Carried(**saved) if saved else Carried.of_older_run(run)
+        if (run / "model").resolve() == folder.resolve():
+            fitted.run = run
         return fitted, _model_params(index["params"])
     except TopicGraphError:
         raise
@@ -204,11 +211,17 @@ def _plain(value: object) -> object:
 
 def refuse_foreign_index(path: Path) -> None:
     """Other tools write a ``model.json`` too. A damaged one of ours may be replaced."""
-    try:
-        index = json.loads(path.read_bytes())
-    except (OSError, ValueError):
+    if not path.is_file():
         return
-    if not (isinstance(index, dict) and "format_version" in index):
+    content = path.read_bytes()
+    has_our_weights = any(_WEIGHTS.fullmatch(other.name) for other in path.parent.iterdir())
+    try:
+        is_ours = json.loads(content)["written_by"].startswith("topicgraph")
+    except (LookupError, TypeError, AttributeError):
+        is_ours = False
+    except ValueError:
+        is_ours = has_our_weights
+    if not is_ours:
         raise TopicGraphError(f"{path} is not a topicgraph model's file. Choose another folder.")
 
 
