@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -77,3 +78,18 @@ def test_the_estimator_the_readers_and_the_scores_load_no_torch():
 def test_no_two_files_have_one_name():
     names = [path.name for path in ROOT.rglob("*.py") if path.name != "__init__.py"]
     assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("chosen", [None, "0"])
+def test_telemetry_is_off_before_its_library_is_imported_unless_the_user_chose(chosen):
+    names = ["ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY", "DISABLE_SAFETENSORS_CONVERSION"]
+    env = {name: value for name, value in os.environ.items() if name not in names}
+    env |= dict.fromkeys(names, chosen) if chosen else {}
+    # A worker may import any module first, without ever having seen the parent's environment.
+    code = """if True:
+        import os, sys, topicgraph.errors
+        assert not {"onnxruntime", "huggingface_hub"} & sys.modules.keys()
+        print(*map(os.environ.get, sys.argv[1:]))
+    """
+    found = subprocess.check_output([sys.executable, "-c", code, *names], env=env, text=True)
+    assert found.split() == [chosen or "1"] * 3
