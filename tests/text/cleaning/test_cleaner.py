@@ -145,6 +145,7 @@ def test_token_lists_and_blanks_pass_through():
 MESSY = [
     *some(some(SAID, "@acme {} :smile: &amp;\nThanks,\nAda", 0.3), "{}\n" + NOTICE),
     "n/a",
+    *["This is an automated message, so do not reply."] * 12,
     "See XXXX at https://example.com/a",
     "Fine.\nOn 3/3/25 09:14, Ada wrote:\n> Hello",
 ]

@@ -3,6 +3,7 @@
 import heapq
 import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -12,6 +13,7 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.cleaning import (
+    absence,
     debris,
     exporters,
     handles,
@@ -20,6 +22,7 @@ from topicgraph.text.cleaning import (
     non_answers,
     redactions,
     signatures,
+    stock_texts,
 )
 from topicgraph.text.cleaning.cues import Cues, Screen
 from topicgraph.text.cleaning.debris import repair
@@ -36,6 +39,7 @@ _DESCRIPTIONS = {
     "history": "quoted history",
     "signatures": "signatures",
     "boilerplate": "boilerplate",
+    "notices": "repeated automatic notices",
     "handles": "handles and greetings",
     "markup": "markup and system messages",
     "links": "links",
@@ -63,6 +67,8 @@ _CUES = [
     non_answers.CUES,
     links.CUES,
     redactions.CUES,
+    absence.CUES,
+    stock_texts.NOTICE_CUES,
 ]
 # A text is screened again after decoding, which brings cues to light, and when as few characters
 # are left as in a lone "-".
@@ -102,7 +108,9 @@ class Cleaner:
         surnames: The hashes of the words that complete a handle.
         has_name_blocks: Whether a last name, job and firm is a signature even with no sign-off.
         passages: The boilerplate.
-        version: That of the rules. The first left links and redaction marks in.
+        placeholders: The hashes of the texts that an exporter wrote for a missing answer.
+        notices: The hashes of the automatic messages that recur.
+        version: That of the rules. The first kept links and redactions, and knew fewer non-answers.
     """
 
     keep: frozenset[str] = frozenset()
@@ -110,13 +118,16 @@ class Cleaner:
     surnames: frozenset[str] = frozenset()
     has_name_blocks: bool = False
     passages: Passages = field(default_factory=Passages)
+    placeholders: frozenset[str] = frozenset()
+    notices: frozenset[str] = frozenset()
     version: int = RULES
 
     @classmethod
     def fit(cls, docs: Sequence[str | Sequence[str]], keep: Collection[str] = ()) -> Self:
         """Learn the habits of ``docs``, in whatever order. ``keep`` names kinds to leave in."""
         kept = _kinds(keep)
-        texts = _sample(docs)
+        counts = Counter(doc for doc in docs if isinstance(doc, str))
+        texts = _sample(counts)
         self = cls(handles=handles.find_place(texts), surnames=handles.find_surnames(texts))
         # Every rule takes part in learning, or a kind that is kept would be found as boilerplate.
         left = self._what_is_left(texts)
@@ -126,7 +137,10 @@ class Cleaner:
         self = replace(self, passages=Passages.find(left))
         if self.passages and signatures.name_blocks_are_common(self._what_is_left(texts)):
             self = replace(self, has_name_blocks=True)
-        return replace(self, keep=kept)
+        placeholders, notices = stock_texts.find_stock_texts(
+            counts, texts, lambda some: self.clean(some).texts
+        )
+        return replace(self, keep=kept, placeholders=placeholders, notices=notices)
 
     def clean(self, docs: Sequence[str | Sequence[str]]) -> Cleaned:
         """What each document says, which does not depend on the other documents."""
@@ -169,6 +183,8 @@ class Cleaner:
             "has_name_blocks": self.has_name_blocks,
             "lines": sorted(self.passages.lines),
             "edges": [list(edge) for edge in sorted(self.passages.edges)],
+            "placeholders": sorted(self.placeholders),
+            "notices": sorted(self.notices),
         }
 
     @classmethod
@@ -193,6 +209,8 @@ class Cleaner:
                 surnames=frozenset(state["surnames"]),
                 has_name_blocks=bool(state["has_name_blocks"]),
                 passages=Passages(frozenset(state["lines"]), frozenset(edges)),
+                placeholders=frozenset(state.get("placeholders", ())),
+                notices=frozenset(state.get("notices", ())),
                 version=rules,
             )
         except (KeyError, TypeError, ValueError, OverflowError) as error:
@@ -235,6 +253,14 @@ class Cleaner:
             # Until the footer is gone, a signature on its line does not end the text.
             rules += [_Rule("boilerplate", None, self.passages.remove), *signing]
         rules.append(_Rule("non_answers", non_answers.CUES, non_answers.without_non_answer))
+        if self.version > 1:
+            rules.append(_Rule("non_answers", absence.CUES, absence.without_absence))
+        if self.placeholders:
+            known = partial(stock_texts.without_placeholder, placeholders=self.placeholders)
+            rules.append(_Rule("non_answers", absence.CUES, known))
+        if self.notices:
+            known = partial(stock_texts.without_notice, notices=self.notices)
+            rules.append(_Rule("notices", stock_texts.NOTICE_CUES, known))
         return [rule for rule in rules if rule.kind not in self.keep]
 
     def _what_is_left(self, texts: Sequence[str]) -> list[str]:
@@ -266,9 +292,8 @@ def _kinds(keep: Collection[str]) -> frozenset[str]:
     return frozenset(names)
 
 
-def _sample(docs: Sequence[str | Sequence[str]]) -> list[str]:
+def _sample(distinct: Collection[str]) -> list[str]:
     """Distinct texts, chosen by their hashes. A long one gives its two ends."""
-    distinct = {doc for doc in docs if isinstance(doc, str)}
     chosen = heapq.nsmallest(
         _SAMPLE_TEXTS, ((zlib.crc32(text.encode(errors="replace")), text) for text in distinct)
     )

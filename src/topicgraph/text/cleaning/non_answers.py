@@ -66,20 +66,20 @@ _NOT_SPELLING = re.compile("[\u0300-\u036f\u093c'’´`]")
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}¿¡…–—«»“”„。、।]")
 
 
-def _spelling(text: str) -> str:
-    """People who decline do not trouble with accents and apostrophes."""
+def plain_spelling(text: str) -> str:
+    """Lower-case words alone: people who decline do not trouble with accents and apostrophes."""
     plain = _NOT_SPELLING.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(_PUNCTUATION.sub(" ", plain).split())
 
 
 def _pattern(phrases: list[str]) -> str:
     # Chinese and Japanese have no space to end a phrase.
-    spelled = any_of(map(_spelling, phrases))
+    spelled = any_of(map(plain_spelling, phrases))
     return rf"(?>{spelled}(?: |(?<=[\u3040-\u9fff])))"
 
 
 # The marks stand for the scripts of these languages.
-CUES = Cues("´é—дяनの不分未的谢零？", list(map(_spelling, _DECLINING)), wordless=True)
+CUES = Cues("´é—дяनの不分未的谢零？", list(map(plain_spelling, _DECLINING)), wordless=True)
 _REFUSAL = re.compile(_pattern(_DECLINING))
 _PHRASE = re.compile(_pattern(_DECLINING + _PADDING))
 _ONLY_PUNCTUATION = re.compile(r"[-\s.,;?!_/\\*–—…。？！－ー・]*+")
@@ -91,7 +91,7 @@ def without_non_answer(text: str) -> str:
         return text
     if _ONLY_PUNCTUATION.fullmatch(text):
         return ""
-    spelled, position, declines = _spelling(text) + " ", 0, False
+    spelled, position, declines = plain_spelling(text) + " ", 0, False
     while phrase := _PHRASE.match(spelled, position):
         declines = declines or bool(_REFUSAL.fullmatch(phrase[0]))
         position = phrase.end()
