@@ -1,8 +1,14 @@
 import pytest
 
+from topicgraph import TopicGraphError
+from topicgraph.datasets import read_chunks
+
 RUSSIAN = ["Моя карта была отклонена в магазине.", "Не могу войти, пароль не работает."]
 CHINESE = ["我的银行卡在商店被拒绝了。", "无法登录账户，登录密码错误。", "应用程序一打开就崩溃。"]
 JAPANESE = ["カードが店で使えませんでした。", "アプリが起動するとすぐに落ちます。"]
+GERMAN = ["Die Gebühr für die Überweisung ist zu hoch.", "Das Zimmer war schön und groß."]
+ENGLISH = ["It’s late again", "The café was closed", "I paid £5 – twice"]
+LITHUANIAN = ["Mano kortelė buvo atmesta parduotuvėje.", "Negaliu prisijungti prie sąskaitos."]
 
 
 def saved(lines, encoding):
@@ -10,7 +16,8 @@ def saved(lines, encoding):
 
 
 @pytest.mark.parametrize(
-    ("lines", "encoding"), [(RUSSIAN, "cp1251"), (CHINESE, "gb18030"), (JAPANESE, "cp932")]
+    ("lines", "encoding"),
+    [(RUSSIAN, "cp1251"), (CHINESE, "gb18030"), (JAPANESE, "cp932"), (LITHUANIAN, "cp1257")],
 )
 def test_code_page_of_another_script_is_recognised(read, lines, encoding):
     records = read("a.txt", saved(lines, encoding))
@@ -45,10 +52,33 @@ def test_late_stray_byte_spoils_no_other_line(read):
     assert "line 100,001" in records.notes[0]
 
 
-def test_early_stray_byte_is_not_passed_over_in_silence(read):
-    records = read("a.txt", b"caf\xe9 closed\n" + saved(["naïve résumé"] * 100, "utf-8"))
-    assert len(records) == 101
-    assert "dataset.encoding" in records.notes[0]
+@pytest.mark.parametrize("row", [0, 7, 19, 900])
+@pytest.mark.parametrize("place", [0, -1], ids=["inside", "at the end"])
+@pytest.mark.parametrize(
+    "lines", [RUSSIAN, CHINESE, JAPANESE, GERMAN, ENGLISH], ids=["ru", "zh", "ja", "de", "en"]
+)
+def test_a_character_that_was_cut_short_spoils_no_other(write, lines, place, row):
+    texts = [lines[number % len(lines)] for number in range(max(row + 1, 20))]
+    cells = [text.encode() for text in texts]
+    letter = [letter for letter in texts[row] if not letter.isascii()][place]
+    before, _, after = texts[row].rpartition(letter)
+    after = "" if place else after
+    cells[row] = before.encode() + letter.encode()[:-1] + after.encode()
+    texts[row] = f"{before}\ufffd{after}"
+    [records] = read_chunks(write("a.csv", b"\n".join([b"text", *cells, b""])))
+    assert records.texts == texts
+    assert f"1 broken character of a.csv as \ufffd, first on line {row + 2}." in records.notes[0]
+
+
+def test_files_of_two_encodings_that_were_joined_are_refused_with_the_line(read):
+    content = saved(GERMAN * 150, "utf-8") + saved(GERMAN * 100, "cp1252")
+    with pytest.raises(TopicGraphError, match=r"not valid utf-8, first on line 301.*\.encoding"):
+        read("a.txt", content)
+
+
+def test_a_replacement_character_in_the_file_is_no_damage(read):
+    records = read("a.txt", saved(["caf\ufffd closed"], "utf-8"))
+    assert (records.texts, records.notes) == (["caf\ufffd closed"], [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

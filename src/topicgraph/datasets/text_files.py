@@ -9,9 +9,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from topicgraph.datasets.streams import BLOCK_BYTES, check_gzip_size, first_bytes, open_bytes
+from topicgraph.datasets.streams import BLOCK_BYTES, check_gzip_size, open_bytes
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.decoding import CERTAIN_ENCODINGS, find_encoding
+from topicgraph.text.strings import counted
+
+_MOST_BROKEN = 0.1  # Of the characters beyond ASCII.
+# Unlike U+FFFD, which a file may hold, a lone surrogate never comes from valid bytes.
+_MARK, _MARK_BROKEN = "\udfff", "topicgraph.mark"
+codecs.register_error(_MARK_BROKEN, lambda error: (_MARK, error.end))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -76,23 +82,19 @@ class TextFile:
 
 
 def text_file(path: Path, encoding: str | None = None) -> TextFile:
-    """Settle a file's encoding, unless ``encoding`` is given."""
+    """Settle a file's encoding, unless it is given, and check that the file keeps to it."""
     check_gzip_size(path)
-    if encoding is not None:
-        is_marked = first_bytes(path).startswith(codecs.BOM_UTF8)  # The mark outranks the setting.
-        return TextFile(path, "utf-8" if _known(encoding) and is_marked else encoding)
-    encoding, notes = find_encoding(_sample(path)), []
-    if encoding not in CERTAIN_ENCODINGS:
-        name = f"{encoding} (Windows-{encoding[2:]})" if encoding[:4] == "cp12" else encoding
-        notes.append(
-            f"{path.name} does not state its encoding, and was read as {name}. "
-            "If its letters look wrong, set dataset.encoding."
-        )
-    if line := _first_bad_line(path, encoding):
-        notes.append(
-            f"{path.name} has bytes that are not {encoding}, first on line {line:,}, which were "
-            "read as \ufffd. If it has another encoding, set dataset.encoding."
-        )
+    notes = []
+    if encoding is None:
+        with open_bytes(path) as stream:
+            encoding = find_encoding(stream)
+        if encoding not in CERTAIN_ENCODINGS:
+            name = f"{encoding} (Windows-{encoding[2:]})" if encoding[:4] == "cp12" else encoding
+            notes.append(
+                f"{path.name} does not state its encoding, and was read as {name}. "
+                "If its letters look wrong, set dataset.encoding."
+            )
+    notes += _damage(path, _known(encoding))
     return TextFile(path, encoding, "replace", tuple(notes))
 
 
@@ -110,23 +112,24 @@ def _known(encoding: str) -> str:
     return encoding
 
 
-def _sample(path: Path) -> bytes:
-    """What tells the encoding of a file of any size: its start, and its parts beyond ASCII."""
-    sample = b""
-    with open_bytes(path) as stream:
-        while len(sample) < 2**17 and (block := stream.read(2**14) + stream.readline(2**14)):
-            if not sample or not block.isascii():
-                sample += block
-    return sample
-
-
-def _first_bad_line(path: Path, encoding: str) -> int:
-    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
-    with open_bytes(path) as stream:
-        try:
-            while block := stream.read(BLOCK_BYTES):
-                line += decoder.decode(block).count("\n")
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError as error:
-            return line + error.object[: error.start].count(b"\n")
-    return 0
+def _damage(path: Path, encoding: str) -> list[str]:
+    """A note on the few characters that are broken. Many mean another encoding, and are refused."""
+    broken = beyond_ascii = 0
+    line = 1
+    with TextFile(path, encoding, _MARK_BROKEN).open() as text:
+        while block := text.read(BLOCK_BYTES):
+            if not broken:
+                line += block.partition(_MARK)[0].count("\n")
+            broken += block.count(_MARK)
+            beyond_ascii += len(block) - len(block.encode("ascii", "ignore"))
+    if not broken:
+        return []
+    if broken > _MOST_BROKEN * beyond_ascii:
+        raise TopicGraphError(
+            f"{path} is not valid {encoding}, first on line {line:,}. "
+            "Mend that line, or set dataset.encoding to the file's encoding, such as cp1252."
+        )
+    return [
+        f"Read {counted(broken, 'broken character')} of {path.name} as \ufffd, "
+        f"first on line {line:,}."
+    ]
