@@ -1,6 +1,7 @@
 from contextlib import suppress
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -35,6 +36,7 @@ def days(times, **settings):
         "3/Apr/2024:10:15:00 +0000",
         "Wed, 03 Apr 2024 10:15:00 GMT",
         "Wed Apr 03 20:19:24 +0000 2024",
+        "Wed Apr 03 09:14:00 CET 2024",
         "Wed Apr 03 2024 10:15:00 GMT+0200 (Central European Summer Time)",
         "mer. 3 avril 2024 à 10h15",
         "3. April 2024",
@@ -69,14 +71,98 @@ def test_coarse_dates_are_not_cut_finer(times, labels):
 
 
 def test_an_ambiguous_day_and_month_is_asked_about():
-    with pytest.raises(TopicGraphError, match=r"(?s)April 2024 or 04 March.*report\.date_order"):
+    with pytest.raises(TopicGraphError, match=r"(?s)3 April 2024 or 4 March.*report\.date_order"):
         parse_periods(["3/4/2024", "5/6/2024 10:00", "2024-01-20"])
 
 
-def test_one_clear_date_settles_the_column():
+def test_a_clear_date_settles_a_column_of_few():
     assert days(["3/4/2024", "13/4/2024"])[0] == "2024-04-03"
     assert days(["3/4/2024", "4/13/2024"])[0] == "2024-03-04"
     assert days(["4/4/2024"]) == ["2024-04-04"]
+
+
+def written(pattern, count, first=date(2024, 3, 1)):
+    return [(first + timedelta(step)).strftime(pattern) for step in range(count)]
+
+
+@pytest.mark.parametrize("count", [13, 28, 400])
+@pytest.mark.parametrize(
+    ("pattern", "first"),
+    [("%d/%m/%Y", "day"), ("%d-%m-%y", "day"), ("%m/%d/%y 9:14", "month"), ("%d.%m.%y", "day")],
+)
+def test_the_order_is_found_and_told(pattern, first, count):
+    times = written(pattern, count)
+    assert days(times) == written("%Y-%m-%d", count)
+    assert parse_periods(times).note.startswith(f"Read the dates {first} first: ")
+    assert parse_periods(written("%d %b %Y", count)).note == ""
+
+
+@pytest.mark.parametrize("pattern", ["%y-%m-%d", "%y/%m/%d", "%y.%m.%d 10:15"])
+@pytest.mark.parametrize("step", [1, 31, 400], ids=["daily", "monthly", "one day"])
+def test_a_short_year_that_may_be_first_is_asked_about(pattern, step):
+    times = written(pattern, 60)[::step]
+    with pytest.raises(TopicGraphError, match=r"(?s)24 March 2001 or 1 March 2024.*date_order"):
+        parse_periods(times)
+    assert days(times, date_order="ymd") == written("%Y-%m-%d", 60)[::step]
+
+
+def test_a_short_year_that_can_only_be_first_is():
+    assert days(written("%y-%m-%d", 9, date(1998, 3, 1)))[-1] == "1998-03-09"
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        [f"4/{day}/2024" for day in range(1, 13)],
+        [f"{month}/{day}/2024" for month in range(1, 13) for day in range(1, 13)],
+        ["3/4/2024"] * 50,
+    ],
+)
+def test_a_typo_does_not_settle_the_order(times):
+    with pytest.raises(TopicGraphError, match=r"(?s)only 13/4/2024, which may be a typo.*_order"):
+        parse_periods([*times, "13/4/2024"])
+
+
+def test_a_typo_does_not_unsettle_the_order():
+    times = [*written("%m/%d/%Y", 31), "13/4/2024"]
+    assert days(times) == [*written("%Y-%m-%d", 31), None]
+
+
+def test_the_order_rests_on_rows_and_not_on_distinct_dates():
+    times = ["12/3/2024", "13/3/2024"]
+    assert days(times, sizes=np.array([900, 100])) == ["2024-03-12", "2024-03-13"]
+    with pytest.raises(TopicGraphError, match="typo"):
+        parse_periods(times, sizes=np.array([999, 1]))
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused():
+    times = [*written("%Y-%d-%m", 12), *written("%d/%m/%Y", 31)[12:]]
+    with pytest.raises(TopicGraphError, match="swapped day and month"):
+        parse_periods(times)
+    rightly = [*written("%Y-%m-%d", 12), *times[12:]]
+    assert days(rightly) == written("%Y-%m-%d", 31)
+
+
+@pytest.mark.parametrize(
+    "none",
+    ["1970-01-01", "1969-12-31 19:00:00", "1/1/1900", "30.12.1899", "1 Jan 2000", "2099-12-31"],
+)
+def test_a_placeholder_is_no_date(none):
+    periods = parse_periods([*written("%Y-%m-%d", 31), *[none] * 20])
+    assert periods.labels == written("%Y-%m-%d", 31)
+    assert (periods.blank, periods.unreadable) == (20, 0)
+    assert "for a blank date" in periods.note
+
+
+@pytest.mark.parametrize(
+    "times", [["1970-01-01", "1970-03-05"], ["1970-01-01", "1990-01-01"], ["1970", "2024-03-05"]]
+)
+def test_a_new_year_that_is_meant_is_a_date(times):
+    assert days(times)[0] == "1970-01-01"
+
+
+def test_one_mistyped_year_among_few_does_not_set_the_period():
+    assert parse_periods([*written("%Y-%m-%d", 20), "2042-03-05"]).period == "day"
 
 
 def test_a_column_with_both_orders_is_asked_about():
