@@ -36,6 +36,14 @@ STARTS = [
     "{}, [23.04.2025 09:14]\n",
     "{} (23 April 2025 09:14): ",
     "[23/04/2025 09:14] {}\n",
+    "2025-04-23 21 h 10 - {}: ",
+    "[2025-04-23, 21 h 10 min 05 s] {}: ",
+    "23/4/25, रात 9:10 - {}: ",
+    "23/4/25, பிற்பகல் 9:10 - {}: ",
+    "23/4/2025, 9:10\u202fμ.μ. - {}: ",
+    "23.04.25\u202fг., 21:10 ч. - {}: ",
+    "2025/4/23\u2009晚上9:10 - {}: ",
+    "23/4/2025، 9:10 مساءً - {}: ",
 ]
 
 
@@ -108,6 +116,61 @@ def test_notices_are_skipped_and_counted(read, start, notice):
 )
 def test_other_files_with_times_keep_one_document_a_line(read, lines):
     assert read("a.txt", "\n".join(lines)).texts == lines
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Bo joined this chatroom.",
+        "Ada Quill invited Bo Lind.",
+        "José left",
+        "보님이 들어왔습니다.",
+        "아다님이 보님을 초대하였습니다.",
+        "*** Visitor 12 left the chat ***",
+        "Messages and calls are end-to-end encrypted. Tap to learn more.",
+    ],
+)
+@pytest.mark.parametrize("start", [STARTS[0], STARTS[18], STARTS[19]])
+def test_notice_without_a_time_is_no_part_of_the_message_above(read, start, notice):
+    records = read("chat.txt", f"{chat(start)}{notice}\n{notice}\n\n{chat(start)}")
+    assert records.texts == TEXTS * 2
+    assert "Skipped 2 notices" in records.notes[1]
+
+
+@pytest.mark.parametrize(
+    "line", ["Driver left", "Ada Quill left her card there", "23/04/2025", "I joined the group"]
+)
+def test_last_line_that_somebody_typed_stays(read, line):
+    records = read("chat.txt", f"{chat(STARTS[0])}{line}\n{chat(STARTS[0])}")
+    assert records.texts[3] == f"{TEXTS[3]}\n{line}"
+
+
+def test_day_between_dated_messages_is_no_text(read):
+    day = "\n2025년 4월 24일 목요일\n2025년 4월 24일 오전 9:00\n"
+    assert read("chat.txt", chat(STARTS[18]) + day + chat(STARTS[18])).texts == TEXTS * 2
+
+
+@pytest.mark.parametrize("start", ["{}  0:03\n", "[{}] 09:14:05\n"])
+def test_transcript_that_was_saved_as_text_is_a_chat(read, start):
+    content = "".join(f"{start.format(name)}it is late\n\n" for name in ["Ada Quill", "Bo"] * 2)
+    records = read("meeting.txt", content, group_column="sender")
+    assert (records.texts, records.groups) == (["it is late"] * 4, ["Ada Quill", "Bo"] * 2)
+
+
+def test_chat_with_times_of_an_unknown_spelling_is_refused(read):
+    content = "".join(f"23~04~2025 21時10分 - {name}: hello\n" for name in ["Ada", "Bo"] * 2)
+    with pytest.raises(TopicGraphError, match="looks like a chat"):
+        read("chat.txt", content)
+    assert len(read("chat.txt", content, format="txt")) == 4
+
+
+def test_folder_of_chats_needs_no_format(write, tmp_path):
+    write("a/_chat.txt", chat(STARTS[12]))
+    write("b/chat.txt", chat(STARTS[0]))
+    records = read_file(tmp_path, group_column="sender")
+    assert (records.texts, records.groups) == (TEXTS * 2, SENDERS * 2)
+    assert records.ids[3:5] == ["a/_chat.txt#4", "b/chat.txt#1"]
+    assert len(read_file(tmp_path, format="txt")) == 2
 
 
 def test_table_with_times_is_not_a_chat(read):

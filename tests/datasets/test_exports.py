@@ -190,15 +190,15 @@ def typed(text, **others):
             "I lost\nI lost",
         ),
         ([{"type": "rich_text", "elements": [{"elements": [typed("I lost")]}]}], "I lost"),
-        ([typed("a", author="x"), typed("b", author="y")], None),
-        ([{"text": "fees"}, {"text": "cards"}], "text: fees, text: cards"),
+        ([typed("a", author="x"), typed("b", author="y")], "a\nb"),
+        ([{"text": "fees"}, {"text": "cards"}], "fees\ncards"),
+        ([{"q": "why?", "a": "fees"}], "why?, fees"),
     ],
 )
 def test_parts_of_a_formatted_text_are_joined(read, parts, text):
     messages = [{"id": 1, "text": "plain"}, {"id": 2, "text": parts}]
     texts = read("result.json", as_json({"name": "Help", "messages": messages})).texts
-    comments = "type: text, text: a, author: x, type: text, text: b, author: y"
-    assert texts == ["plain", text or comments]
+    assert texts == ["plain", text]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

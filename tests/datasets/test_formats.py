@@ -63,9 +63,9 @@ def test_stray_carriage_return_does_not_split_a_line(read):
     assert read("lines.txt", "one\rmore\ntwo\nthree\n").texts == ["one\rmore", "two", "three"]
 
 
-def test_naming_a_column_makes_a_text_file_a_table(read):
+def test_a_table_in_a_text_file_is_a_table(read):
     content = delimited(delimiter="\t", encoding="utf-16")
-    assert "dataset.text_column" in read("export.txt", content).notes[0]
+    assert read("export.txt", content).texts == TEXTS
     assert read("export.txt", content, text_column="body").texts == TEXTS
 
 

@@ -8,12 +8,15 @@ from typing import Any
 
 from topicgraph.datasets.grid import grid_table
 from topicgraph.datasets.headers import has_name
+from topicgraph.datasets.json_values import flatten, is_list_of
+from topicgraph.datasets.messages import find_conversations, holds_conversations, is_tree
 from topicgraph.datasets.names import TEXT_NAMES, fold, listing, unique_names
 from topicgraph.datasets.table import Source, Table, as_cell
 from topicgraph.datasets.text_files import TextFile
 from topicgraph.errors import TopicGraphError
 
 MAX_KEYS = 2_000
+_SAMPLE_RECORDS = 100
 # Numbers stay as typed, and a raw tab or line break in a string is let through.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
@@ -24,16 +27,26 @@ _WRAPPERS = {"data", "records", "rows", "items", "results", "documents", "hits",
 
 def json_table(file: TextFile, source: Source, one_a_line: bool) -> Table:
     """Read either kind. ``one_a_line`` only decides for a file with a single line."""
-    notes: list[str] = []
     try:
         if _is_json_lines(file, one_a_line):
-            table = _table(lambda: _line_values(file), source)
-        else:
-            records = _find_records(_parse(file), source, notes)
-            table = _table(lambda: iter(records), source)
+            return _records_table(lambda: _line_values(file), "", source)
+        key, records = _find_records(_parse(file), source)
+        table = _records_table(lambda: iter(records), key, source)
     except RecursionError:
         raise TopicGraphError(f"{file.path} is nested too deeply. Export flat records.") from None
-    table.notes[:0] = notes
+    if key:
+        table.notes.insert(0, f"Read the records under '{key}'.")
+    return table
+
+
+def _records_table(records: Callable[[], Iterator[Any]], key: str, source: Source) -> Table:
+    """A row for each record, or for each of their messages."""
+    found = find_conversations(list(islice(records(), _SAMPLE_RECORDS)), key, source)
+    if found is None:
+        return _table(records, source)
+    table = _table(lambda: found.messages(records()), source)
+    table.notes += found.notes()
+    table.aliases = found.aliases(table.names)
     return table
 
 
@@ -77,35 +90,40 @@ def _invalid(file: TextFile, line: int, error: json.JSONDecodeError) -> TopicGra
     )
 
 
-def _find_records(value: Any, source: Source, notes: list[str]) -> list[Any]:
-    """The records in a list, in a wrapper around a list, or in one of pandas' layouts."""
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
+def _find_records(value: Any, source: Source) -> tuple[str, list[Any]]:
+    """The records in a list, in one of pandas' layouts, or in a wrapper, with their key there."""
+    if not isinstance(value, dict) or is_tree(value):
+        return "", value if isinstance(value, list) else [value]
     names, inner = TEXT_NAMES | source.wanted, list(value.values())
-    if isinstance(value.get("columns"), list) and _is_list_of(value.get("data"), list):
-        return [dict(zip(map(as_cell, value["columns"]), r, strict=False)) for r in value["data"]]
+    if isinstance(value.get("columns"), list) and is_list_of(value.get("data"), list):
+        header = list(map(as_cell, value["columns"]))
+        return "", [dict(zip(header, row, strict=False)) for row in value["data"]]
     lists = {
         key: item
-        for key, item in _flatten(value)
+        for key, item in flatten(value)
         if isinstance(item, list) and (item or key in _WRAPPERS)
     }
     if source.sheet is None:
-        if _is_list_of(inner, dict) and not (lists and _is_wrapper(value)):
-            return _from_nested(value, names)
+        if is_list_of(inner, dict) and not (lists and _is_wrapper(value)):
+            return "", _from_nested(value, names)
         if _is_columns(inner):
-            return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
-        if not lists and not has_name(list(value), names) and _is_list_of(inner, str):
-            return [{"id": key, "text": text} for key, text in value.items()]
-        holds_objects = any(_is_list_of(item, dict) for item in lists.values())
+            return "", [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
+        if not lists and not has_name(list(value), names) and is_list_of(inner, str):
+            return "", [{"id": key, "text": text} for key, text in value.items()]
+        holds_objects = any(is_list_of(item, dict) for item in lists.values())
         if not lists or (not holds_objects and has_name(list(value.keys() - lists), names)):
-            return [value]
+            return "", [value]
+        chats = [key for key in lists if holds_conversations(lists[key])]
+        if len(chats) > 1 and _are_alike(chats):
+            return "", [{"key": key, "messages": lists[key]} for key in chats]
     key = _choose_list(lists, source)
-    notes.append(f"Read the records under '{key}'.")
-    return lists[key]
+    return key, lists[key]
 
 
-def _is_list_of(value: Any, kind: type) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(x, kind) for x in value)
+def _are_alike(keys: list[str]) -> bool:
+    """Whether lists are keyed by id, or are Telegram's ``chats.list`` and ``left_chats.list``."""
+    is_keyed = all(re.search(r"\d", key) for key in keys)
+    return is_keyed or all(key.endswith(".list") for key in keys)
 
 
 def _is_wrapper(value: dict[str, dict]) -> bool:
@@ -116,9 +134,9 @@ def _is_wrapper(value: dict[str, dict]) -> bool:
 
 
 def _is_columns(inner: list[Any]) -> bool:
-    if not _is_list_of(inner, list) or len({len(column) for column in inner}) > 1:
+    if not is_list_of(inner, list) or len({len(column) for column in inner}) > 1:
         return False
-    return not any(_is_list_of(column, dict) for column in inner)
+    return not any(is_list_of(column, dict) for column in inner)
 
 
 def _from_nested(value: dict[str, dict], names: frozenset[str]) -> list[dict]:
@@ -133,8 +151,9 @@ def _choose_list(lists: dict[str, list], source: Source) -> str:
     if source.sheet is not None:
         likely = [key for key in lists if fold(key) == fold(source.sheet)]
     else:
-        objects = [key for key in lists if _is_list_of(lists[key], dict)] or list(lists)
-        likely = [key for key in objects if key.rpartition(".")[2] in _WRAPPERS] or objects
+        objects = [key for key in lists if is_list_of(lists[key], dict)] or list(lists)
+        likely = [key for key in objects if key.rpartition(".")[2] in _WRAPPERS]
+        likely = likely or [key for key in objects if _has_messages(key, lists[key])] or objects
     if len(likely) != 1:
         raise TopicGraphError(
             f"Cannot tell which list in {source.path} holds the records. "
@@ -143,18 +162,13 @@ def _choose_list(lists: dict[str, list], source: Source) -> str:
     return likely[0]
 
 
-def _flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """The leaves of nested objects, under names such as ``user.name``."""
-    for key, value in record.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
+def _has_messages(key: str, items: list[Any]) -> bool:
+    return key == "messages" or holds_conversations(items)
 
 
 def _fields(record: Any) -> Iterable[tuple[str, Any]]:
     if isinstance(record, dict):
-        return _flatten(record)
+        return flatten(record)
     return [] if record is None else [("text", record)]
 
 

@@ -2,9 +2,11 @@
 
 import glob
 import os
+from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 
+from topicgraph.datasets.own_results import own_results, skipped_note
 from topicgraph.errors import TopicGraphError
 
 # Spark leaves _SUCCESS, _temporary/ and .crc files beside its parts, and Excel leaves ~$ files.
@@ -18,10 +20,13 @@ def is_pattern(path: str | os.PathLike[str]) -> bool:
     return not os.path.exists(name) and glob.escape(name) != name
 
 
-def find_parts(where: str | os.PathLike[str], output: Path) -> dict[str, Path]:
+def find_parts(
+    where: str | os.PathLike[str], output: Path, say: Callable[[str], object] = lambda note: None
+) -> dict[str, Path]:
     """Each file, under a name for its results: its path below the folder that all of them share.
 
-    The files of the ``output`` folder are none, unless that is where the search begins.
+    The files of the ``output`` folder are none, unless that is where the search begins. Nor are
+    other results of ours, which is told to ``say``, unless a pattern asks for nothing else.
     """
     name = os.path.expanduser(where)
     if not is_pattern(name):
@@ -36,6 +41,10 @@ def find_parts(where: str | os.PathLike[str], output: Path) -> dict[str, Path]:
         and not any(part.startswith(_NOT_PARTS) for part in path.relative_to(start).parts)
         and not (is_apart and path.resolve().is_relative_to(output.resolve()))
     ]
+    ours = own_results(paths, start.absolute())
+    if ours and (len(ours) < len(paths) or not is_pattern(where)):
+        say(skipped_note([os.path.relpath(path, start) for path in ours]))
+        paths = [path for path in paths if path not in ours]
     if not paths:
         raise TopicGraphError(f"No file matches {where}. Check dataset.path.")
     top = os.path.commonpath([path.parent for path in paths])
