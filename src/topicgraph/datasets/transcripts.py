@@ -76,7 +76,7 @@ def _parse(file: TextFile, lines: list[str]) -> list[Any]:
         lines = [line.replace(",", ".") if _TIMES.match(line) else line for line in lines]
         lines = ["WEBVTT", "", *lines]
     try:
-        return list(webvtt.from_buffer(lines, format=kind))
+        return webvtt.from_buffer(lines, format=kind).captions
     except (MalformedCaptionError, MalformedFileError) as error:
         raise TopicGraphError(
             f"Cannot read {file.path} as a transcript: {error}.\nExport it again, as WebVTT or SRT."
