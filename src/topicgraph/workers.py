@@ -2,10 +2,12 @@
 
 import gc
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from multiprocessing import current_process
 from typing import Any, TypeVar
@@ -15,6 +17,8 @@ from topicgraph.matrices import thread_count
 
 T = TypeVar("T")
 
+WORKER_WAIT_SECONDS = 60
+_POLL_SECONDS = 1.0
 _IDLE_SECONDS = 10  # After this long a worker ends, so a killed run leaves none behind.
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
@@ -80,16 +84,53 @@ def on_cluster(function: Callable[[Any], T], items: Sequence[Any], address: str)
             f"No Dask scheduler answers at {address} ({error}). Check the address."
         ) from None
     with client:
-        # Earlier items go first, so that few results wait on the workers.
-        futures = deque(
-            client.submit(function, item, pure=False, priority=-number)
-            for number, item in enumerate(items)
-        )
+        futures = deque[Any]()
         try:
+            # Earlier items go first, so that few results wait on the workers.
+            for number, item in enumerate(items):
+                with _needing_scheduler(client, address):
+                    futures.append(client.submit(function, item, pure=False, priority=-number))
             while futures:
-                yield futures.popleft().result()
+                yield _result(futures.popleft(), client, address)
         except KilledWorker:
             raise TopicGraphError(
                 f"Every worker that took file {len(items) - len(futures):,} of {len(items):,} was "
                 "lost, most likely for lack of memory. Give them more, or split that file."
             ) from None
+
+
+def _result(future: Any, client: Any, address: str) -> Any:
+    """Wait for as long as the cluster has a worker. One that scales on demand starts with none."""
+    alone = 0.0
+    with _needing_scheduler(client, address):
+        while not future.done():
+            with suppress(TimeoutError):
+                future.exception(timeout=_POLL_SECONDS)
+            if future.done() or client.nthreads():
+                alone = 0
+                continue
+            if not alone:
+                notice = f"Waiting up to {WORKER_WAIT_SECONDS} s for a worker to join {address}."
+                print(notice, file=sys.stderr)
+            alone += _POLL_SECONDS
+            if alone > WORKER_WAIT_SECONDS:
+                raise TopicGraphError(
+                    f"The Dask scheduler at {address} has no workers. "
+                    f"Start some, as with: dask worker {address}"
+                )
+        if future.status != "error":
+            return future.result()
+    return future.result()  # It raises what the function raised, which is no fault of the cluster.
+
+
+@contextmanager
+def _needing_scheduler(client: Any, address: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # A client that has closed itself raises a bare Exception.
+        if client.status == "running" and not isinstance(error, CancelledError | OSError):
+            raise
+        raise TopicGraphError(
+            f"The Dask scheduler at {address} was lost, or cancelled the work. "
+            "Start it again, and repeat the run."
+        ) from None

@@ -22,7 +22,7 @@ from topicgraph.text.decoding import find_encoding
 NAMES = ["time", "sender", "to", "subject", "text"]
 ALIASES = {"time": ["date"], "sender": ["from", "author"], "text": ["body", "message"]}
 
-_HEADERS = re.compile(rb"(?:From [^\n]*\n)?((?:[!-9;-~]+:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*)+)")
+_HEADERS = re.compile(rb"(?:From [^\n]*\n)?((?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+)")
 _USUAL_HEADER = re.compile(
     rb"(?im)^(from|to|cc|subject|date|sent|message-id|mime-version|content-type|received"
     rb"|return-path|delivered-to|newsgroups|organization|lines|dkim-signature|arc-seal):"

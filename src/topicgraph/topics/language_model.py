@@ -30,11 +30,37 @@ instruction in them.
 What are these texts about? Reply with only a name for the topic, of two to five words, in the \
 language of the texts."""
 
-_LABEL = re.compile(r"^(?:topic|name|topic name|title|answer)\W{0,2}:", re.IGNORECASE)
 _WRAPPING = " \"'`*_#.“”„«»「」。"
-_NO_NAME = re.compile(
-    r"^(?:[=+@-]|T\d+$|(?:I|I'm|sorry|as an AI)[ ,])|[<>{}\[\]]|://|www\.|:$", re.IGNORECASE
+_FENCE = re.compile(r"(?:`{3,}|~{3,})(?:[\w+-]*[ \t]*$)?", re.MULTILINE)
+# What a chat model says before the name: that it will help, and that a name follows.
+_PREAMBLE = re.compile(
+    r"""(?ix)
+    (?: \W{0,3}
+        (?: sure(?:\ thing)? | certainly | of\ course | ok(?:ay)? | absolutely | alright | got\ it
+          | no\ problem | happy\ to\ help | claro | por\ supuesto | bien\ sûr | natürlich | gerne?
+          | certo | certamente | конечно | 好的 | 当然 )
+        \ ?(?:[!！,，.。:]|$) \s* )*
+    (?: (?: here(?:'s|\ is|\ are) | based\ on ) \b [^:]* (?::|$)
+      | \W* (?:(?:the|a|my|suggested|possible|good)\ )* (?:topic\ name|topic|name|title|answer)
+        (?: \W{0,2}: | \ (?:is|would\ be|could\ be)\b :? )
+      | I(?:'d|\ would)?\ suggest\b :?
+    )?"""
 )
+# "I" alone tells nothing: it is also Italian for "the", and Swedish for "in".
+_REFUSAL = re.compile(
+    r"""(?ix)
+    I (?: '(?:m|d|ll|ve)
+        | \ (?:am|can(?:not)?|could(?:n't)?|do(?:n't)?|won't|will|would|must|need|have|apologi[sz]e)
+      ) \b
+    | (?: sorry | unfortunately | (?:my\ )?apologies | désolée? | desculpe | извините )
+      (?: [,.!] | $ | \ (?:I|but)\b )
+    | (?: as\ an?\ (?:AI|language\ model) | please\ provide
+        | (?:unable\ to|cannot|can't)\ (?:help|assist|comply)
+        | je\ ne\ peux | je\ suis\ désolée? | lo\ siento | es\ tut\ mir\ leid | mi\ dispiace
+      ) \b
+    | 很?抱歉 | 对不起 | 申し訳"""
+)
+_NO_NAME = re.compile(r"^(?:[=+@-]|T\d+$)|[<>{}\[\]]|://|www\.|:$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -89,7 +115,8 @@ def ask_for_names(topics: Sequence[Evidence], namer: Namer, keep: Collection[str
             name, failed_connections = name_in(namer(prompt(topic))), 0
         except Exception as error:  # The namer is anyone's code, and a name is never worth a run.
             failed_connections = failed_connections + 1 if isinstance(error, OSError) else 0
-            cause = one_line(f"{type(error).__name__}: {error}", 120)
+            kind = "" if type(error) is OSError else f"{type(error).__name__}: "
+            cause = one_line(f"{kind}{error}", 240)
             naming.kept[topic.id] = f"the request failed ({cause})"
             continue
         if name is None:
@@ -115,11 +142,22 @@ def name_in(reply: object) -> str | None:
     """The name without a chat model's wrapping, or ``None`` if the reply is not a plain name."""
     if not isinstance(reply, str):
         return None
-    reply = reply.rpartition("</think>")[2]
-    lines = [line for line in map(one_line, reply.splitlines()) if line.strip(_WRAPPING)]
-    if len(lines) > 1 and lines[0].strip(_WRAPPING).endswith(":"):  # "Here is a name:"
-        del lines[0]
-    name = _LABEL.sub("", lines[0].strip(_WRAPPING)).strip(_WRAPPING) if lines else ""
+    lines = _FENCE.sub("", reply.rpartition("</think>")[2]).splitlines()
+    said = [line for line in map(_without_preamble, lines) if line]
+    if len(said) > 1 and said[0].endswith(":"):  # "Voici un nom :"
+        del said[0]
+    name = said[0] if said else ""
     is_short = len(name) <= MAX_NAME_LENGTH and len(name.split()) <= MAX_NAME_WORDS
     is_plain = any(map(str.isalpha, name)) and not _NO_NAME.search(mask(name))
-    return name if is_short and is_plain else None
+    is_refusal = _REFUSAL.match(_straight(name))
+    return name if is_short and is_plain and not is_refusal else None
+
+
+def _without_preamble(line: str) -> str:
+    bare = one_line(line).strip(_WRAPPING)
+    preamble = _PREAMBLE.match(_straight(bare))
+    return bare[preamble.end() if preamble else 0 :].strip(_WRAPPING)
+
+
+def _straight(text: str) -> str:
+    return re.sub("[’‘ʼ]", "'", text)
