@@ -10,16 +10,31 @@ from topicgraph import TopicModel
 from topicgraph.models.neural import spectral
 from topicgraph.storage import FORMAT_VERSION
 from topicgraph.topics import ranking
+from topicgraph.topics.counts import TermCounts
 from zoo import ALL_MODELS
 
 NUMBERS = ("theta", "score", "components", "shares")
 
 
+def occurring(top_words, topics):
+    """Counted topics once filled their lists with terms that none of their texts held."""
+    if not isinstance(topics.words, TermCounts):
+        return top_words
+    counts = [topics.words.counts[topics.mapping == k].sum(0) for k in range(len(topics))]
+    return [
+        [word for word in words if row[topics.vocabulary.index(word)]]
+        for words, row in zip(top_words, counts, strict=True)
+    ]
+
+
 def check(folder):
     expected = json.loads((folder / "expected.json").read_text())
-    found = outputs(TopicModel.load(folder, device="cpu"), **expected["given"])
+    model = TopicModel.load(folder, device="cpu")
+    found = outputs(model, **expected["given"])
     for key, value in expected["outputs"].items():
-        if key in NUMBERS:
+        if key == "top_words":
+            assert found[key] == occurring(value, model._state().topics)
+        elif key in NUMBERS:
             np.testing.assert_allclose(found[key], value, rtol=1e-4, atol=1e-5, err_msg=key)
         else:
             assert found[key] == value, key

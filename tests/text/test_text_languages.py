@@ -73,3 +73,10 @@ def test_a_topic_with_no_text_in_that_language_is_named_in_its_own():
     names = terms.names(np.arange(2), vocabulary, {})
     assert "breakfast" in names[0]
     assert "zimmer" in names[1]
+
+
+def test_a_stem_of_two_languages_is_spelled_in_the_main_one():
+    texts = said("en") * 3 + said("de") + ["the room is better"] * 2 + ["das Bett ist klein"] * 5
+    vocabulary = fit(texts)[0].preprocessor.vocabulary
+    assert "better" in vocabulary
+    assert "bett" not in vocabulary

@@ -29,12 +29,24 @@ def names(*topics, taken=()):
         ({"refund": 60, "want": 90, "need": 50, "2024": 90}, "refund"),
         ({"don't know": 90, "refund": 3}, "don't know"),
         ({"charged": 60, "charges": 55, "fee": 50, "fees": 45}, "fee charged"),
-        ({"working": 80, "not working": 40, "app not working": 38}, "working"),
+        ({"working": 80, "not working": 40, "app not working": 38}, "working / not working"),
         ({"高考": 80, "高考志愿": 60, "志愿": 62}, "高考志愿"),
         ({"baggage": 60, "bag": 50, "bagage": 45, "claim": 30}, "baggage, claim"),
         ({"declined": 90, "getting declined": 60, "card": 80}, "card declined"),
         ({"bag": 70, "luggage": 30, "lost": 20, "lost bag": 10}, "lost bag"),
         ({"bag": 70, "luggage": 30, "lost": 20, "lost bag": 3}, "bag, luggage"),
+        ({"taxes": 94, "lower": 7, "lower taxes": 6}, "taxes"),
+        ({"good": 95, "bad": 3}, "good/bad"),
+        ({"love app": 90, "love": 95, "app": 99, "hate": 2}, "love/hate app"),
+        ({"gut": 90, "nicht gut": 5}, "gut / nicht gut"),
+        ({"good": 95, "bad": 1}, "good"),
+        ({"slow": 60, "fast": 55}, "slow, fast"),
+        ({"staff": 90, "not helpful": 80, "rude": 9}, "staff not helpful"),
+        (
+            {"abortion": 12, "president": 11, "gun": 5, "oil": 4, "war": 3},
+            "other: abortion, president",
+        ),
+        ({"refund": 19, "reimburse": 18, "repay": 9, "chargeback": 8}, "refund, reimburse"),
         ({}, "other"),
     ],
 )
@@ -57,7 +69,7 @@ def test_taken_names_are_avoided_in_any_case_order_or_form():
 
 
 def test_topics_that_nothing_tells_apart_are_numbered():
-    assert names({"fee": 9}, {"fee": 9}, {}, {}) == ["fee", "fee (2)", "other", "other (2)"]
+    assert names({"fee": 90}, {"fee": 90}, {}, {}) == ["fee", "fee (2)", "other", "other (2)"]
     assert name_topics(np.zeros((2, 0)), [0, 0], []) == ["other", "other (2)"]
     assert name_topics(np.ones((1, 1)), [1], ["fee"]) == ["fee"]
 
@@ -74,7 +86,7 @@ def test_names_are_short_distinct_and_repeat_no_word(seed):
     assert found == name_topics(sparse.csr_matrix(counts), sizes, vocabulary)
     split = [name.replace(",", "").split() for name in found]
     assert len(set(map(frozenset, split))) == len(found)
-    assert all(0 < len(name) <= 45 for name in found)
+    assert all(0 < len(name.removeprefix("other: ")) <= 45 for name in found)
     assert all(len(set(name)) == len(name) for name in split)
 
 

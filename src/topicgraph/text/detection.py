@@ -95,7 +95,7 @@ def _documents_by_language(
         new = listed[:, language] & ~explained & (presence[rows].sum(axis=0) > 0)
         is_varied = language == 0 or weight[new].sum() >= min(2 + np.sqrt(len(rows)) / 2, 12)
         # Short texts hold too few stop words to vote, so those that lean its way count too.
-        leaning = np.count_nonzero(hits[:, language] > hits[:, [0, *found]].max(axis=1))
+        leaning = int((hits[:, language] > hits[:, [0, *found]].max(axis=1)).sum())
         size = max(len(rows), min(leaning, 2 * len(rows)))
         if is_varied and size >= MIN_SHARE_OF_DOCUMENTS * len(votes):
             found[language] = rows

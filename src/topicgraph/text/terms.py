@@ -17,6 +17,7 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.text.lookup import Lookup
 from topicgraph.text.spans import Spans, Tokens, find_links, find_phrases, find_units, joined
 from topicgraph.text.spelling import spell
+from topicgraph.text.text_languages import document_languages
 from topicgraph.text.word_forms import stems
 
 # A phrase is in this many different texts, so that a saved model quotes nobody.
@@ -93,7 +94,13 @@ class Terms:
         compounds = Spans.concatenate([units[is_compound], phrases])
         token_ids = passages.corpus.token_ids[sample]
         spelled = spell(compounds, token_ids, passages.words, is_english)
-        spelled |= _spell_words(passages, hashes, roles)
+        spelled |= _spell_words(passages, hashes, roles, passages.is_read)
+        if len(self.languages) > 1:  # Stems meet across languages, as "better" and "Bett" do.
+            found = document_languages(passages.corpus, passages.words, self.languages)
+            is_main = np.repeat(found == self.languages[0], passages.corpus.lengths)
+            in_main = compounds[is_main[sample][compounds.first]]
+            spelled |= spell(in_main, token_ids, passages.words, is_english)
+            spelled |= _spell_words(passages, hashes, roles, passages.is_read & is_main)
         numbers: dict[str, int] = {}
         new = {key: term for key, term in spelled.items() if key not in self.ids}
         ids = {key: numbers.setdefault(term, len(numbers)) for key, term in new.items()}
@@ -257,10 +264,12 @@ def _is_adjacent(tokens: Tokens, units: Spans) -> np.ndarray:
     return (right == left + 1) & (tokens.clauses[left] == tokens.clauses[right]) & is_noun
 
 
-def _spell_words(passages: Passages, hashes: np.ndarray, roles: np.ndarray) -> dict[int, str]:
-    """The commonest form of each stem; of equals, the shortest."""
+def _spell_words(
+    passages: Passages, hashes: np.ndarray, roles: np.ndarray, is_counted: np.ndarray
+) -> dict[int, str]:
+    """The commonest form of each stem among some tokens; of equals, the shortest."""
     words = passages.words
-    counts = np.bincount(passages.corpus.token_ids[passages.is_read], minlength=len(words))
+    counts = np.bincount(passages.corpus.token_ids[is_counted], minlength=len(words))
     used = np.flatnonzero((counts > 0) & (roles & g.TERM != 0)).tolist()
     times, keys = counts.tolist(), hashes.tolist()
     ranked = sorted(used, key=lambda i: (-times[i], len(words[i]), words[i]))

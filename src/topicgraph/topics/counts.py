@@ -8,7 +8,8 @@ from scipy import sparse
 
 from topicgraph.matrices import membership
 from topicgraph.text.corpus import Corpus
-from topicgraph.topics.naming import name_topics, term_scores
+from topicgraph.topics.naming import PARTNER_SCORE, name_topics, term_scores
+from topicgraph.topics.parent_names import is_kin, name_parents
 
 _BACKGROUND = 0.05  # of a topic's words come from the whole corpus, so that none is impossible
 _FEWEST_TO_NAME = 3  # texts in the main language; a topic with fewer is named from all of its own
@@ -22,6 +23,7 @@ class TermCounts:
         counts: For each of the model's parts and each term, the texts that hold it.
         sizes: Each part's number of texts.
         main: If the texts mix languages, the counts of those in the language that names topics.
+        partner_score: Of ``naming``. A saved model keeps its own, and so its top words.
     """
 
     counts: sparse.csr_array
@@ -29,6 +31,7 @@ class TermCounts:
     vocabulary: list[str]
     background: float = _BACKGROUND
     main: "TermCounts | None" = None
+    partner_score: float = PARTNER_SCORE
 
     @classmethod
     def count(
@@ -64,6 +67,7 @@ class TermCounts:
         arrays = (self.counts.data, self.counts.indices, self.counts.indptr)
         lists = [array.tolist() for array in arrays]
         state = {"counts": lists, "sizes": self.sizes.tolist(), "background": self.background}
+        state["partner_score"] = self.partner_score
         return state | {"main": self.main.state()} if self.main else state
 
     @classmethod
@@ -71,7 +75,8 @@ class TermCounts:
         shape = (len(state["sizes"]), len(vocabulary))
         counts = sparse.csr_array(tuple(state["counts"]), shape, np.float32)
         main = cls.restore(state["main"], vocabulary) if "main" in state else None
-        return cls(counts, np.array(state["sizes"], float), vocabulary, state["background"], main)
+        sizes, partner_score = np.array(state["sizes"], float), state.get("partner_score", 0)
+        return cls(counts, sizes, vocabulary, state["background"], main, partner_score)
 
     @property
     def shares(self) -> np.ndarray:
@@ -85,7 +90,8 @@ class TermCounts:
         return counts / counts.sum(1, keepdims=True)
 
     def scores(self, mapping: np.ndarray) -> np.ndarray:
-        return term_scores(*self._for_names(mapping)._of_topics(mapping), self.vocabulary)
+        counts, sizes = self._for_names(mapping)._of_topics(mapping)
+        return term_scores(counts, sizes, self.vocabulary, self.partner_score)
 
     def names(self, mapping: np.ndarray, vocabulary: list[str], fixed: dict[int, str]) -> list[str]:
         """A name for each topic; one that is not ``fixed`` is unlike all the others."""
@@ -94,14 +100,13 @@ class TermCounts:
         return [fixed.get(topic, name) for topic, name in enumerate(names)]
 
     def parent_names(self, mapping: np.ndarray, vocabulary: list[str]) -> list[str]:
-        """A parent is named for what its topics share, not for the largest of them."""
-        parts = self._for_names(mapping)
-        members, weights = membership(mapping, mapping.max() + 1).T, np.sqrt(parts.sizes)
-        sizes = members @ parts.sizes
-        # The square of the mean root of a term's shares is low unless most of them are high.
-        breadth = sparse.diags_array(1 / np.maximum(members @ weights, 1e-9)) @ members
-        counts = sparse.diags_array(sizes) @ (breadth @ parts.counts.sqrt()).power(2)
-        return name_topics(counts, sizes, vocabulary)
+        """A name for each parent that covers its parts. ``mapping`` has each part's parent."""
+        parts = self._for_names(np.arange(len(mapping)))
+        return name_parents(parts.counts, parts.sizes, vocabulary, mapping)
+
+    def is_kin(self, mapping: np.ndarray, topic: int, others: list[int]) -> bool:
+        """Whether what a topic is mainly about is also spoken of in some ``others``."""
+        return is_kin(*self._of_topics(mapping), self.vocabulary, topic, others)
 
     def _stacked(self, other: "TermCounts", scale: np.ndarray) -> Self:
         """These parts and then ``other``'s, each times its ``scale``."""

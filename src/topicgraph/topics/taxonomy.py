@@ -102,7 +102,12 @@ class Topics:
         return self.words.topic_word(self.mapping)
 
     def top_words(self, n: int) -> list[list[str]]:
-        return [[self.vocabulary[word] for word in row] for row in best(self._word_scores, n)]
+        """Each topic's ``n`` best words; fewer, if it is counted and its texts hold fewer."""
+        scores = self._word_scores
+        rows = list(best(scores, n))
+        if isinstance(self.words, TermCounts):
+            rows = [row[scores[topic, row] > 0] for topic, row in enumerate(rows)]
+        return [[self.vocabulary[word] for word in row] for row in rows]
 
     @cached_property
     def _word_scores(self) -> np.ndarray:
@@ -204,12 +209,20 @@ class Topics:
         return self._move(target)
 
     def add(self, terms: TermCounts, mapping: np.ndarray, parents: Sequence[str]) -> Self:
-        """Append a topic for each parent. One whose parent is blank is its own."""
+        """Append a topic for each parent. One whose parent is blank is its own.
+
+        So is one that shares no subject with its parent's topics, unless a split made it.
+        """
         issued = len(self) + len(self.retired)
         new = [Topic(f"T{issued + k + 1}", parent=parent) for k, parent in enumerate(parents)]
         grown = replace(self, words=terms, vocabulary=terms.vocabulary, mapping=mapping)
         grown = replace(grown, entries=(*self.entries, *new)).suggest_names()
         orphans = [k for k, topic in enumerate(grown.entries) if not topic.parent]
+        if (mapping[len(self.mapping) :] >= len(self)).all():
+            for k, parent in enumerate(parents, len(self)):
+                siblings = [old for old, name in enumerate(self.parents) if name == parent]
+                if siblings and not terms.is_kin(mapping, k, siblings):
+                    orphans.append(k)
         return grown.update("parent", {k: grown.names[k] for k in orphans})
 
     def suggest_names(self) -> Self:
