@@ -2,16 +2,16 @@
 
 from topicgraph.analysis.examples import example_rows
 from topicgraph.analysis.masked import masked
-from topicgraph.analysis.quotes import quote
+from topicgraph.analysis.quotes import excerpt
 from topicgraph.analysis.result import Result
-from topicgraph.topics.language_model import TEXTS_SENT, Evidence
+from topicgraph.topics.language_model import TEXT_LENGTH, TEXTS_SENT, Evidence
 
 
 def topic_evidence(result: Result) -> list[Evidence]:
     """Each topic's top words and typical texts, masked whether or not the result is."""
     shown = masked(result)
     return [
-        Evidence(topic_id, name, words, [quote(shown, row) for row in rows])
+        Evidence(topic_id, name, words, [excerpt(shown, row, TEXT_LENGTH) for row in rows])
         for topic_id, name, words, rows in zip(
             result.topic_ids,
             result.names,
