@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from topicgraph.datasets.names import fold, listing, shortened, split_list
 from topicgraph.datasets.table import Source, Table
-from topicgraph.datasets.text_columns import Columns, likely_text_columns, mean_words
+from topicgraph.datasets.text_columns import Columns, is_closed, is_worded, likely_text_columns
 from topicgraph.errors import TopicGraphError
 
 # The columns that each role has. Only the text can have more than one.
@@ -31,6 +31,13 @@ def assign_roles(table: Table, source: Source, sample: Sequence[Sequence[str]]) 
     if "text" not in roles:
         taken = {name for names in roles.values() for name in names}
         likely = likely_text_columns({name: columns[name] for name in columns if name not in taken})
+        if not likely and (closed := [name for name in columns if is_closed(columns[name])]):
+            raise TopicGraphError(
+                f"{source.path} has no column of free text in its first {len(sample):,} rows, "
+                f"only closed answers such as those of {listing(closed, 3)}.\n"
+                "Topics need what people wrote. If a column has that, set dataset.text_column "
+                f"to one of {listing(table.names, aliases=table.aliases)}."
+            )
         if len(likely) != 1:
             choices = listing(_likeliest_first(columns, likely), aliases=table.aliases)
             raise TopicGraphError(
@@ -76,6 +83,12 @@ def _match(role: str, wanted: str, table: Table, source: Source, columns: Column
     folded = {fold(s): name for name in table.names for s in [*table.aliases.get(name, ()), name]}
     close = [folded[name] for name in difflib.get_close_matches(fold(wanted), folded, n=1)]
     hint = f" Did you mean {listing(close, aliases=table.aliases)}?" if close else ""
+    holders = [name for name in columns if fold(wanted) in map(fold, set(columns[name]))]
+    if holders:
+        hint += (
+            f" It is a value of {listing(holders[:1])}; "
+            "if its line is the header, set dataset.header_row."
+        )
     names = table.names
     if role == "text":
         names = _likeliest_first(columns, likely_text_columns(columns))
@@ -88,4 +101,4 @@ def _match(role: str, wanted: str, table: Table, source: Source, columns: Column
 
 def _likeliest_first(columns: Columns, likely: list[str]) -> list[str]:
     others = [name for name in columns if name not in likely]
-    return likely + sorted(others, key=lambda name: mean_words(columns[name]) <= 1.5)
+    return likely + sorted(others, key=lambda name: not is_worded(columns[name]))

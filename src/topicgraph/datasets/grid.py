@@ -1,6 +1,6 @@
 """From rows of cells, as a sheet or a delimited file has them, to a table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 
@@ -13,6 +13,7 @@ from topicgraph.datasets.headers import (
     is_total,
 )
 from topicgraph.datasets.names import TEXT_NAMES, unique_names
+from topicgraph.datasets.ragged import WholeRows, has_loose_cell
 from topicgraph.datasets.subheaders import count_subheaders, header_above, subheader_names
 from topicgraph.datasets.table import EmptyFileError, Source, Table
 from topicgraph.errors import TopicGraphError
@@ -22,6 +23,8 @@ from topicgraph.text.strings import counted
 Row = tuple[int, list[str]]
 # Gives the rows anew at each call: they are surveyed first, so that all is checked and counted.
 Grid = Callable[[], Iterator[Row]]
+# For a row's number, its cells that are merged with one above: the place, and that cell's row.
+Merged = Mapping[int, Mapping[int, Row]]
 
 SAMPLE_ROWS = 200
 
@@ -52,6 +55,8 @@ class _Survey:
     short: _Tally = field(default_factory=_Tally)
     long: _Tally = field(default_factory=_Tally)
     repeated: _Tally = field(default_factory=_Tally)
+    split: _Tally = field(default_factory=_Tally)  # Long rows that may be split in any column.
+    shifted: _Tally = field(default_factory=_Tally)  # Short rows with a text out of its place.
 
 
 def first_rows(rows: Iterator[Row]) -> list[Row]:
@@ -59,7 +64,9 @@ def first_rows(rows: Iterator[Row]) -> list[Row]:
     return list(islice(dropwhile(lambda row: not count_filled(row[1]), rows), SAMPLE_ROWS))
 
 
-def grid_table(grid: Grid, source: Source, separator: str = "") -> Table:
+def grid_table(
+    grid: Grid, source: Source, separator: str = "", merged: Merged | None = None
+) -> Table:
     """Find the header, and square the rows. ``separator`` rejoins a text that it has split."""
     notes: list[str] = []
     (header, *subheaders), start = _header(grid, source, notes)
@@ -67,13 +74,23 @@ def grid_table(grid: Grid, source: Source, separator: str = "") -> Table:
     repeats = [row for row in (header, *subheaders) if count_filled(row) > 1 or subheaders]
 
     def body() -> Iterator[Row]:
-        return dropwhile(lambda row: row[0] < start, grid())
+        below = dropwhile(lambda row: row[0] < start, grid())
+        return (_unmerged(row, merged, start) for row in below) if merged else below
 
     header, aliases = subheader_names(header, subheaders)
-    survey = _survey(body(), header, repeats)
+    if separator:
+        header = _without_overflow(header, body())
+    whole = WholeRows([cells for _, cells in islice(body(), 5 * SAMPLE_ROWS)], len(header))
+    survey = _survey(body(), header, repeats, whole)
     names = unique_names(header, notes)
+    if separator and survey.shifted.count:
+        raise TopicGraphError(
+            f"{source.path} has {len(names)} columns, but too few cells in {survey.shifted}, "
+            "where a text stands in another column.\n"
+            "Add the missing separator, or put quotes around a text that has a line break."
+        )
     if survey.long.count:
-        _check_rejoining(source, names, aliases[-1], survey, separator)
+        _check_rejoining(source, names, aliases[len(names) - 1], survey, separator)
         notes.append(
             f"Took the extra cells of {survey.long} as part of '{names[-1]}', "
             f"split by an unquoted {separator!r}."
@@ -98,7 +115,7 @@ def grid_table(grid: Grid, source: Source, separator: str = "") -> Table:
             if cells in repeats or not (keeps_blanks or "".join(cells).strip()):
                 continue
             if len(cells) > width and count_filled(cells[width:]):
-                cells = [*cells[: width - 1], separator.join(cells[width - 1 :])]
+                cells = [*cells[: width - 1], separator.join(_trimmed(cells)[width - 1 :])]
             if not len(cells) == len(used) == width:
                 cells = [cells[place] if place < len(cells) else "" for place in used]
             yield cells
@@ -146,11 +163,44 @@ def _header(grid: Grid, source: Source, notes: list[str]) -> tuple[list[list[str
     return [[""] * max(map(len, rows[index:]))], number
 
 
-def _survey(body: Iterator[Row], header: list[str], repeats: list[list[str]]) -> _Survey:
+def _unmerged(row: Row, merged: Merged, start: int) -> Row:
+    """A record with the values of its merged cells. The header's own reach no record."""
+    number, cells = row
+    if number not in merged or not count_filled(cells):
+        return row
+    filled = list(cells)
+    for place, (top, top_cells) in merged[number].items():
+        if top >= start:
+            filled[place] = top_cells[place]
+    return number, filled
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    """Without the blank cells at the end."""
+    return list(dropwhile(lambda cell: not cell.strip(), reversed(cells)))[::-1]
+
+
+def _without_overflow(header: list[str], body: Iterator[Row]) -> list[str]:
+    """The header without its last, unnamed columns, if only unquoted commas have filled them.
+
+    A spreadsheet that saves such a file again pads the header to the longest row.
+    """
+    named = _trimmed(header)
+    if not 0 < len(named) < len(header):
+        return header
+    overflowing = (cells for _, cells in body if count_filled(cells[len(named) :]))
+    kinds = set(map(has_loose_cell, overflowing))
+    return named if kinds == {True} else header
+
+
+def _survey(
+    body: Iterator[Row], header: list[str], repeats: list[list[str]], whole: WholeRows
+) -> _Survey:
     survey, width = _Survey(), len(header)
     unnamed = {place for place, name in enumerate(header) if not name.strip()}
     survey.used = set(range(width)) - unnamed
     named_width = max(survey.used, default=0) + 1
+    lone = 0  # A line of one cell is a footer, unless a whole row follows.
     for number, cells in body:
         survey.trailing += 1
         if cells:
@@ -162,10 +212,19 @@ def _survey(body: Iterator[Row], header: list[str], repeats: list[list[str]]) ->
         survey.final = number, cells
         if len(cells) < named_width:
             survey.short.add(number)
-        elif len(cells) > width and count_filled(cells[width:]):
+            if whole.is_shifted(cells) and len(cells) > 1:
+                survey.shifted.add(number)
+            elif whole.is_shifted(cells) and not cells[0].startswith("#"):
+                lone = lone or number
+        elif len(cells) > width and (count_filled(cells[width:]) or whole.hides_split(cells)):
             survey.long.add(number)
+            if not whole.splits_last_only(cells):
+                survey.split.add(number)
         elif cells in repeats:
             survey.repeated.add(number)
+        if lone and len(cells) >= named_width:
+            survey.shifted.add(lone)
+            lone = 0
         if unnamed:
             survey.used |= {i for i in unnamed if i < len(cells) and cells[i].strip()}
     return survey
@@ -180,9 +239,11 @@ def _check_rejoining(
     is_header_short = survey.long.count == survey.records > 3 and not is_spaced(
         survey.final[1][-2:]
     )
-    if not separator or not has_name([names[-1], *aliases], text_names) or is_header_short:
+    can_rejoin = separator and has_name([names[-1], *aliases], text_names) and not is_header_short
+    if not can_rejoin or survey.split.count:
+        rows = survey.split if can_rejoin else survey.long
         raise TopicGraphError(
-            f"{source.path} has {len(names)} columns, but more cells than that in {survey.long}.\n"
+            f"{source.path} has {len(names)} columns, but more cells than that in {rows}.\n"
             "Put quotes around a cell that holds the separator, "
             "or set dataset.separator or dataset.header_row."
         )

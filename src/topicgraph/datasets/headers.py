@@ -1,7 +1,7 @@
 """Which row of a sheet or a delimited file holds the column names, and which its totals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from topicgraph.datasets.names import HEADER_NAMES, TEXT_NAMES, fold
 
@@ -33,7 +33,8 @@ def find_header(rows: Sequence[Cells], wanted: set[str]) -> int:
     counts = sorted(count_filled(rows[index]) for index in filled)
     width = counts[len(counts) * 3 // 4]
     # A title may be the very word that a column is called, so the fullest match wins.
-    if named := [index for index in top if wanted and wanted <= set(map(fold, rows[index]))]:
+    named = [index for index in top if wanted and wanted <= set(map(fold, rows[index]))]
+    if named := [index for index in named if _can_be_header(rows, index, width)]:
         return max(named, key=lambda index: min(count_filled(rows[index]), 2))
     if width == 1 and count_filled(rows[top[0]]) == 1:
         possible = top[:2] + [index for index in top[2:5] if index - 1 not in top]
@@ -42,6 +43,7 @@ def find_header(rows: Sequence[Cells], wanted: set[str]) -> int:
     first_wide = next((index for index in top if _is_wide(rows[index], width)), top[0])
     # A block of "key, value" rows is as wide as a narrow table; a blank row then ends it.
     after_gap = [i for i in top if i > first_wide and i - 1 not in top and _is_telling(rows[i])]
+    after_gap = [index for index in after_gap if _can_be_header(rows, index, width)]
 
     def rank(index: int) -> tuple[bool, ...]:
         row, is_wide = rows[index], index >= first_wide
@@ -55,7 +57,9 @@ def find_header(rows: Sequence[Cells], wanted: set[str]) -> int:
 def is_record(row: Cells, below: Sequence[Cells], wanted: set[str]) -> bool:
     """Whether a table's first row is plainly a record, so that there is no header."""
     below = [cells for cells in below if count_filled(cells)]
-    if not below or has_name(row, HEADER_NAMES | wanted):
+    # A name that recurs down its column is a value, as "comment" is in a column of types.
+    names = [cell for place, cell in enumerate(row) if not _recurs(row, place, below)]
+    if not below or has_name(names if len(row) > 1 else row, HEADER_NAMES | wanted):
         return False
     words = max((cell.split() for cell in row), key=len)
     if count_filled(row) == 1:
@@ -65,9 +69,7 @@ def is_record(row: Cells, below: Sequence[Cells], wanted: set[str]) -> bool:
         return len(words) >= 4 and not is_prompt
     numbers = [is_number(cell) for cell in row]
     same = sum(numbers == [is_number(cell) for cell in cells] for cells in below)
-    # A class recurs down its column, and a column's name does not.
-    pairs = (zip(row, cells, strict=False) for cells in below if cells != row)
-    recurs = any(first.strip() and first == cell for pair in pairs for first, cell in pair)
+    recurs = len(names) < len(row)
     return len(words) >= 2 and (recurs or any(numbers)) and same * 2 > len(below)
 
 
@@ -80,6 +82,48 @@ def is_total(row: Cells) -> bool:
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER_OR_DATE.fullmatch(cell))
+
+
+def shape(cell: str) -> str:
+    """A cell with its numbers made alike, so that all ids or all dates have one shape."""
+    return re.sub(r"\d+", "0", cell.strip())
+
+
+def _can_be_header(rows: Sequence[Cells], index: int, width: int) -> bool:
+    """Whether a row with a column's name in it is a header, and not a record under another."""
+    row = rows[index]
+    above = [cells for cells in rows[:index] if count_filled(cells)]
+    below = [cells for cells in rows[index + 1 :] if count_filled(cells)]
+    if not above:
+        return True
+    follows_gap = not count_filled(rows[index - 1])
+    if width == 1 and count_filled(row) == 1:
+        are_titles = all(len(" ".join(cells).split()) > 1 for cells in above) and len(above) <= 4
+        is_second = len(above) == 1 and not has_name(above[0], HEADER_NAMES)
+        return (follows_gap or are_titles or is_second) and row not in below
+    if not any(
+        _is_wide(cells, width) and count_filled(cells) >= count_filled(row) for cells in above
+    ):
+        return True
+    others = above + below
+    if any(_recurs(row, place, others, shape) for place in range(len(row))):
+        return False
+    # Under rows as wide as itself, a header must stand out.
+    heads_numbers = any(
+        not is_number(name) and all(is_number("".join(cells[p : p + 1])) for cells in below[:5])
+        for p, name in enumerate(row)
+    )
+    has_names = sum(fold(cell) in HEADER_NAMES for cell in row) > 1
+    return follows_gap or has_names or (bool(below) and heads_numbers)
+
+
+def _recurs(
+    row: Cells, place: int, others: Sequence[Cells], key: Callable[[str], str] = str
+) -> bool:
+    """Whether a cell comes again in its column, other than where the whole row does."""
+    cell = key(row[place])
+    column = (key(cells[place]) for cells in others if place < len(cells) and cells != row)
+    return bool(cell.strip()) and cell in column
 
 
 def _is_names(row: Cells) -> bool:

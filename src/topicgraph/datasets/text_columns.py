@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from topicgraph.datasets.days import day_part, read_days
 from topicgraph.datasets.headers import count_filled
 from topicgraph.datasets.names import TEXT_NAMES, fold
 
@@ -23,14 +24,49 @@ _REPLY_NAME = re.compile(rf"repl(y|ies)|回[复覆]|返信|답글|^(?=.*({_ANSWE
 _REVIEW_NAME = re.compile(
     r"review|rezension|bewertung|\bavis\b|reseña|recensi|avaliaç|отзыв|评[论价]|レビュー|리뷰"
 )
+_ABSTRACT_NAME = re.compile(r"abstracts?( note| text)?|résumé|resumen|resumo")
+_HEADING_NAME = re.compile(r"(\b|_)(title|subject|headline|tit(el|re|olo)|t[ií]tulo|betreff)$")
+_WORD = re.compile(r"[^\W\d_]+")
+_CODE = re.compile(r"[\d@/]")
+# A closed question has at most so many options. So many answers show that it is one.
+_MOST_OPTIONS = 15
+_FEWEST_PICKS = 30
 
 
 def likely_text_columns(columns: Columns) -> list[str]:
-    """One name if the choice is plain, and otherwise those to choose from."""
+    """One name if the choice is plain, none if there is no free text, or those to choose from."""
     called_text = [name for name in columns if re.fullmatch(r"text(_\d+)?", fold(name))]
-    if len(columns) == 1 or called_text:
-        return called_text or list(columns)
-    likely = _by_size(columns)
+    if called_text:
+        return called_text
+    closed = [name for name in columns if is_closed(columns[name]) and not _is_open_name(name)]
+    if len(columns) == 1:
+        return [] if closed else list(columns)
+    free = {name: cells for name, cells in columns.items() if name not in closed}
+    # Codes and names are the text only where nothing else can be, and the table is no survey.
+    worded = {
+        name: cells for name, cells in free.items() if _is_open_name(name) or _is_prose(cells)
+    }
+    likely = _choose(worded)
+    if closed or any(mean_words(columns[name]) > 1.5 for name in likely):
+        return likely
+    undated = {name: cells for name, cells in columns.items() if not _is_dates(cells)}
+    return _choose(undated)
+
+
+def is_closed(cells: Sequence[str]) -> bool:
+    """Whether many people picked from a few options, one each or several."""
+    filled = [cell for cell in cells if cell.strip()]
+    options = {fold(part) for cell in set(filled) for part in re.split("[;,|]", cell[:500])}
+    is_few = len(options) <= min(_MOST_OPTIONS, len(filled) / 6)
+    return len(filled) >= _FEWEST_PICKS and is_few and 0 < mean_words(list(options)) <= 8
+
+
+def is_worded(cells: Sequence[str]) -> bool:
+    return mean_words(cells) > 1.5 and _is_prose(cells)
+
+
+def _choose(columns: Columns) -> list[str]:
+    likely = _without_headings(_by_size(columns), columns)
     # A firm's replies are longer and fuller than the reviews that they answer.
     replies = [name for name in likely if _REPLY_NAME.search(fold(name))]
     others = {name: cells for name, cells in columns.items() if name not in (replies or likely)}
@@ -72,6 +108,54 @@ def _by_size(columns: Columns) -> list[str]:
     )
 
 
+def _without_headings(likely: list[str], columns: Columns) -> list[str]:
+    """A paper's abstract comes before all else, and any long text before its own title."""
+    if abstracts := [name for name in likely if _ABSTRACT_NAME.fullmatch(fold(name))]:
+        return abstracts
+    words = {name: mean_words(columns[name]) for name in likely}
+    return [
+        name
+        for name in likely
+        if not (_HEADING_NAME.search(fold(name)) and 3 * words[name] <= max(words.values()))
+    ]
+
+
+def _is_prose(cells: Sequence[str]) -> bool:
+    """Whether a column is something other than dates, codes, addresses or names."""
+    starts = _starts(cells)
+    tokens = {cell for cell in starts if " " not in cell and not _UNSPACED.search(cell)}
+    are_keys = len(tokens) == len(starts) >= _FEWEST_PICKS
+    others = sum(
+        (cell in tokens and bool(_CODE.search(cell))) or _is_name_list(cell) for cell in starts
+    )
+    return not are_keys and not _is_dates(cells) and others <= 0.8 * len(starts)
+
+
+def _is_dates(cells: Sequence[str]) -> bool:
+    days = read_days([day_part(cell) for cell in _starts(cells)], "dmy")
+    return sum(map(bool, days)) > 0.8 * len(days)
+
+
+def _starts(cells: Sequence[str]) -> list[str]:
+    """The start of each of the first filled cells."""
+    return [cell.strip()[:200] for cell in cells if cell.strip()][:200]
+
+
+def _is_name_list(cell: str) -> bool:
+    """Whether a cell is like "Leeds", "Ada Smith" or "Smith, A.; van Dyk, B."."""
+    names = [_WORD.findall(part) for part in re.split("[;,|&]| and ", cell)]
+    words = [word for name in names for word in name]
+    capitals = sum(word[0].isupper() for word in words)
+    is_short = max(map(len, names)) <= 4
+    is_title_case = capitals > 0.75 * len(words) and not cell.isupper()
+    return is_short and is_title_case
+
+
+def _is_open_name(name: str) -> bool:
+    """Whether a name promises free text. An "answer" may be picked from a list."""
+    return _has_text_name(name) and not re.search(f"{_ANSWER}|question", fold(name))
+
+
 def _without_remarks(columns: Columns) -> list[str]:
     """Leave out a column that is mostly blank and holds little beside another."""
     sizes = {name: len("".join(cells)) for name, cells in columns.items()}
@@ -102,7 +186,7 @@ def _is_written(cells: Sequence[str]) -> bool:
 
 def _is_formulaic(cells: Sequence[str]) -> bool:
     """Whether a third of the cells share a run of characters, as replies share "Thank you for"."""
-    starts = [cell[:200].casefold() for cell in cells if cell.strip()][:200]
+    starts = [cell.casefold() for cell in _starts(cells)]
     length = 4 if _UNSPACED.search("".join(starts[:5])) else 12
     runs = Counter(
         run for cell in starts for run in {cell[i : i + length] for i in range(len(cell) - length)}

@@ -3,13 +3,15 @@
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO, Any
 
-from topicgraph.datasets.grid import SAMPLE_ROWS, Row, grid_table
-from topicgraph.datasets.headers import has_name
+from topicgraph.datasets.grid import SAMPLE_ROWS, Merged, Row, first_rows, grid_table
+from topicgraph.datasets.headers import count_filled, find_header, has_name
 from topicgraph.datasets.names import TEXT_NAMES, fold, listing
 from topicgraph.datasets.streams import BLOCK_BYTES, check_unpacked_size, open_seekable
+from topicgraph.datasets.subheaders import count_subheaders, header_above
 from topicgraph.datasets.table import EmptyFileError, Source, Table, as_cell
 from topicgraph.errors import TopicGraphError
 
@@ -37,7 +39,7 @@ def workbook_table(source: Source) -> Table:
     def grid() -> Iterator[Row]:
         return enumerate(rows, 1)
 
-    table = grid_table(grid, source)
+    table = grid_table(grid, source, merged=_merged(sheet, rows))
     table.notes[:0] = notes
     return table
 
@@ -47,6 +49,17 @@ def _rows(sheet: Any, count: int | None = None) -> list[list[str]]:
     above = sheet.start[0] if sheet.start else 0
     rows = [[as_cell(value) for value in row] for row in sheet.to_python(nrows=count)]
     return [[] for _ in range(above)] + rows
+
+
+def _merged(sheet: Any, rows: list[list[str]]) -> Merged:
+    """A merged range holds its value in its first cell. Each row below gets it in that column."""
+    merged: dict[int, dict[int, Row]] = defaultdict(dict)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        place = left - sheet.start[1] if sheet.start else -1
+        if top < len(rows) and 0 <= place < len(rows[top]):
+            for index in range(top + 1, min(bottom + 1, len(rows))):
+                merged[index + 1][place] = (top + 1, rows[top])
+    return merged
 
 
 def _choose_sheet(book: Any, source: Source) -> tuple[Any, list[str]]:
@@ -87,7 +100,13 @@ def _choose_sheet(book: Any, source: Source) -> tuple[Any, list[str]]:
 
 
 def _has_columns(sheet: Any, names: set[str]) -> bool:
-    return any(names <= set(map(fold, row)) for row in _rows(sheet, SAMPLE_ROWS))
+    """Whether the header, or the wording of a survey's questions under it, has these names."""
+    rows = [cells for _, cells in first_rows(enumerate(_rows(sheet, SAMPLE_ROWS)))]
+    if not rows:
+        return False
+    header, *below = filter(count_filled, rows[header_above(rows, find_header(rows, names)) :])
+    head = [header, *below[: count_subheaders(header, below)]]
+    return names <= {fold(cell) for row in head for cell in row}
 
 
 def _is_table(sheet: Any) -> bool:
