@@ -7,7 +7,7 @@ RUSSIAN = ["Моя карта была отклонена в магазине.",
 CHINESE = ["我的银行卡在商店被拒绝了。", "无法登录账户，登录密码错误。", "应用程序一打开就崩溃。"]
 JAPANESE = ["カードが店で使えませんでした。", "アプリが起動するとすぐに落ちます。"]
 GERMAN = ["Die Gebühr für die Überweisung ist zu hoch.", "Das Zimmer war schön und groß."]
-ENGLISH = ["It’s late again", "The café was closed", "I paid £5 – twice"]
+ENGLISH = ["It’s late again", "The café was closed", "I paid £5 – twice", "😡 no refund"]
 LITHUANIAN = ["Mano kortelė buvo atmesta parduotuvėje.", "Negaliu prisijungti prie sąskaitos."]
 
 

@@ -1,8 +1,10 @@
 """Bytes to text, by one call of chardet."""
 
 import io
+import re
+from collections import Counter
 from collections.abc import Iterable
-from itertools import filterfalse, islice, product
+from itertools import chain, filterfalse, islice
 from statistics import median_high
 
 # What people's programs save text in. Left to choose among all that it knows, chardet takes
@@ -15,8 +17,8 @@ _ENCODINGS = """
 CERTAIN_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _SAMPLE_LINES = 200
 # A line's shape has a letter for each byte: the range that it lies in.
-_SHAPE = b"a" * 128 + b"b" * 64 + b"c" * 32 + b"d" * 32
-_PATTERNS = [bytes(letters) for letters in product(b"abcd", repeat=3)]
+_SHAPE = b"a" * 128 + b"b" * 64 + b"c" * 32 + b"d" * 16 + b"e" * 16
+_PATTERN = re.compile(rb"[b-e]b*")
 
 
 def find_encoding(content: bytes | Iterable[bytes]) -> str:
@@ -42,12 +44,9 @@ def _sample(lines: Iterable[bytes]) -> bytes:
     if any(b"\0" in line for line in sample):  # A byte is then less than a character.
         return b"".join(sample)
     sample += islice(filterfalse(bytes.isascii, rest), _SAMPLE_LINES)
-    shapes = {n: line.translate(_SHAPE) for n, line in enumerate(sample) if not line.isascii()}
-    counts = {pattern: sum(pattern in shape for shape in shapes.values()) for pattern in _PATTERNS}
-    rarest = {
-        number: min((counts[pattern] for pattern in _PATTERNS if pattern in shape), default=0)
-        for number, shape in shapes.items()
-    }
+    patterns = [set(_PATTERN.findall(line.translate(_SHAPE))) for line in sample]
+    counts = Counter(chain.from_iterable(patterns))
+    rarest = {n: min(counts[p] for p in found) for n, found in enumerate(patterns) if found}
     usual = median_high(rarest.values() or [0])
     odd = {number for number, count in rarest.items() if number and 2 * count <= usual}
     return b"".join(line for number, line in enumerate(sample) if number not in odd)
