@@ -1,10 +1,10 @@
 """Sentence vectors from a sentence-transformers model."""
 
 import io
-import logging
+import os
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,12 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.strings import encodable
+from topicgraph.vectors.hub import DownloadError, downloading, first_line, require_hub, silence
+
+NO_DOWNLOAD = (
+    "Connect to huggingface.co once, or set sentence_encoder to a folder that holds a model. "
+    "Or use sentence_encoder=none, which needs no download and usually finds worse topics."
+)
 
 
 class SentenceEncoder:
@@ -29,7 +35,7 @@ class SentenceEncoder:
         """One float32 vector of length one for each text: ``[len(texts), D]``."""
         network = self.network()
         valid = list(map(encodable, texts))
-        with _silence():
+        with silence(), _no_reports():
             # The model gives an empty list no width, so it is handed one text to discard.
             vectors = network.encode(
                 valid or [""], normalize_embeddings=True, show_progress_bar=False
@@ -43,26 +49,50 @@ class SentenceEncoder:
         return self._model
 
     def _load(self) -> Any:
+        folder = Path(self.name_or_folder).expanduser()
+        name = str(folder) if folder.is_dir() else self.name_or_folder
+        try:
+            if not folder.is_dir() and _needs_download(name):
+                require_hub(name)  # before torch, whose import takes seconds
+            return self._build(name)
+        except DownloadError as error:
+            raise TopicGraphError(f"{error}\n{NO_DOWNLOAD}") from error
+
+    def _build(self, name: str) -> Any:
         import torch
         from sentence_transformers import SentenceTransformer
 
-        folder = Path(self.name_or_folder).expanduser()
-        name = str(folder) if folder.is_dir() else self.name_or_folder
-        device = None if self.device == "auto" else self.device
-        options: dict[str, Any] = {"device": device, "trust_remote_code": False}
+        from topicgraph.hardware import choose_device
+
+        options = {"device": str(choose_device(self.device)), "trust_remote_code": False}
         # Building a network draws its first weights from the global generator.
-        with _silence(), torch.random.fork_rng(devices=[]):
-            with suppress(Exception):  # A model that is already here needs no network.
+        with _no_reports(), torch.random.fork_rng(devices=[]):
+            with silence(), suppress(Exception):  # A model that is already here needs no network.
                 return _whole(SentenceTransformer(name, local_files_only=True, **options))
-            try:
-                return _whole(SentenceTransformer(name, **options))
-            except Exception as error:  # Each library on the way raises its own kinds.
-                cause = str(error).strip().partition("\n")[0][:200]
-                raise TopicGraphError(
-                    f"Cannot load the model '{self.name_or_folder}': {cause}\n"
-                    "Check the name and the connection to Hugging Face, "
-                    "or set sentence_encoder to a folder that holds the model."
-                ) from error
+            with downloading(name):
+                try:
+                    return _whole(SentenceTransformer(name, **options))
+                except Exception as error:  # Each library on the way raises its own kinds.
+                    raise TopicGraphError(
+                        f"Cannot load the model '{self.name_or_folder}': {first_line(error)}\n"
+                        "Check the name, or set sentence_encoder to a folder that holds the model."
+                    ) from error
+
+
+def _needs_download(name: str) -> bool:
+    """Whether this can be the name of a model on the hub, of which the cache has nothing."""
+    from huggingface_hub import try_to_load_from_cache
+
+    cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
+    repositories = [name] if "/" in name else [name, f"sentence-transformers/{name}"]
+    try:
+        return not any(
+            isinstance(try_to_load_from_cache(repository, file, cache), str)
+            for repository in repositories
+            for file in ("modules.json", "config.json")
+        )
+    except ValueError:
+        return False
 
 
 def _whole(model: Any) -> Any:
@@ -74,13 +104,7 @@ def _whole(model: Any) -> Any:
 
 
 @contextmanager
-def _silence() -> Iterator[None]:
-    """Hold back the progress bars, load reports and warnings of the Hugging Face libraries."""
-    disabled = logging.root.manager.disable
-    logging.disable(logging.CRITICAL)
-    sink = io.StringIO()
-    try:
-        with warnings.catch_warnings(action="ignore"), redirect_stdout(sink), redirect_stderr(sink):
-            yield
-    finally:
-        logging.disable(disabled)
+def _no_reports() -> Iterator[None]:
+    """Hold back the load reports and warnings of the Hugging Face libraries."""
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+        yield
