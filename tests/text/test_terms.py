@@ -97,7 +97,7 @@ def test_a_saved_vocabulary_reads_alike_and_holds_no_rare_word():
 
 def test_seen_words_outlast_a_change_of_stemmer(tickets, monkeypatch):
     expected = tickets.encode(TICKETS).corpus.fingerprint
-    monkeypatch.setattr(terms_module, "stems", lambda words, _: [word[:2] + "?" for word in words])
+    monkeypatch.setattr(terms_module, "stems", lambda words, *_: [word[:2] + "?" for word in words])
     assert tickets.encode(TICKETS).corpus.fingerprint == expected
 
 

@@ -238,7 +238,9 @@ class Preprocessor:
                 from_tokens=bool(state["from_tokens"]),
             )
             if state.get("terms") is not None:
-                self.terms = Terms.from_dict(state["terms"], len(self.vocabulary))
+                self.terms = Terms.from_dict(
+                    state["terms"], len(self.vocabulary), self.rules.version
+                )
             if not all(isinstance(word, str) for word in self.vocabulary):
                 raise TypeError("a word is not a string")
         except TopicGraphError:
@@ -261,8 +263,12 @@ class Preprocessor:
     def _splitter(self) -> Callable[[str], list[str]]:
         if self.from_tokens:
             return self._split_like_tokens
-        split = split_piece if self.terms is None else split_for_phrases
-        return partial(split, letters_only=self.letters_only, longest=self.rules.max_word_length)
+        longest, version = self.rules.max_word_length, self.rules.version
+        if self.terms is None:
+            return partial(split_piece, letters_only=self.letters_only, longest=longest)
+        return partial(
+            split_for_phrases, letters_only=self.letters_only, longest=longest, version=version
+        )
 
     def _split_like_tokens(self, piece: str) -> list[str]:
         # Another tokenizer may have kept what ours would change: "NASA", "end-to-end", ":)".

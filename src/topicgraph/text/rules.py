@@ -8,7 +8,9 @@ from topicgraph.text.boilerplate import RUN_LENGTHS
 from topicgraph.text.tokenizer import MAX_WORD_LENGTH
 
 # Raise it with any change to the words that a text gives, and keep the old rules for old models.
-VERSION = 1
+# Version 1 cut Thai words at the vowel "am", and kept apart the forms that ``stems`` now joins in
+# Turkish, Korean and Hindi.
+VERSION = 2
 # What applied to the models that were saved without a record. It never changes.
 _UNRECORDED: dict[str, Any] = {"version": 1, "max_word_length": 64, "boilerplate_runs": [4, 12]}
 

@@ -42,6 +42,11 @@ def spell(
     return {key: _unspaced(_winner(counted)) for key, counted in votes.items()}
 
 
+def spelling_weight(spelling: str) -> int:
+    """What one use of a spelling counts. Turkish capitals lose the difference of "ı" and "i"."""
+    return _PREFERENCE if "ı" in spelling else 1
+
+
 def _shortened(typed: list[str]) -> list[str]:
     """English as in a heading: "card is still not working" is "card not working"."""
     if "able" in typed[1:-1]:
@@ -58,7 +63,7 @@ def _shortened(typed: list[str]) -> list[str]:
 
 def _winner(votes: Counter[str]) -> str:
     def rank(spelling: str) -> tuple[float, int, str]:
-        weight = float(votes[spelling])
+        weight = float(votes[spelling] * spelling_weight(spelling))
         if _NOT_PARTICIPLE.search(spelling):
             weight *= _PREFERENCE
         elif _BARE_NOT.search(spelling):

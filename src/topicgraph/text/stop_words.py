@@ -7,7 +7,8 @@ from pathlib import Path
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.decoding import CERTAIN_ENCODINGS, find_encoding
-from topicgraph.text.tokenizer import normalize
+from topicgraph.text.tokenizer import normalize, with_whole_vowels
+from topicgraph.text.word_forms import plain_hindi
 
 # Words in the published lists that can be what a text is about: a bill, a system that is down.
 _CONTENT_WORDS = {
@@ -56,6 +57,18 @@ _ENGLISH_ADDITIONS = """
     shan't shouldn't wasn't weren't won't wouldn't didnt doesnt dont im isnt ive wasnt wont
     aren couldn didn doesn don hadn hasn isn ll shouldn ve wasn weren wouldn
 """
+# Particles, pronouns and words of politeness that the published lists lack.
+_ADDITIONS = {
+    "hi": """जी ना न मैं मुझे मेरा मेरी मेरे हम हमें हमारा हमारी हमारे आपका आपकी आपके उन्होंने उसने
+        मैंने हमने वाला वाली हूँ थीं रही गई गए गयी अब क्या क्यों सिर्फ़ ज़्यादा""",
+    "ko": """은 는 도 만 랑 요 이랑 저는 제가 나는 내가 저도 저희는 그냥 너무 정말 진짜 아주
+        많이 좀 잘 더 수 거 게 건 것도 것이 것을 있어요 있습니다 있는 있고 합니다 해요 했어요
+        했는데 하는 하고 입니다 같아요 같습니다 주세요 해주세요 근데""",
+    "th": """ครับ คับ ครับผม ค่ะ คะ นะ นะคะ นะครับ น่ะ จ้า จ้ะ จ๊ะ จ๋า ฮะ สิ ล่ะ เถอะ หรอ เหรอ
+        ไหม มั้ย หน่อย อ่ะ อะ ฉัน ผม ดิฉัน คุณ มัน ทำไม""",
+    "tr": """mi mı mu mü miyim mıyım misin mısın misiniz mısınız musunuz müsünüz midir mıdır ta te
+        lütfen artık hala hâlâ""",
+}
 
 
 @cache
@@ -66,7 +79,10 @@ def built_in_stop_words(code: str) -> frozenset[str]:
     else:
         import stopwordsiso
 
-        words = {normalize(word) for word in stopwordsiso.stopwords(code)}
+        listed = [*stopwordsiso.stopwords(code), *_ADDITIONS.get(code, "").split()]
+        words = set(map(normalize, listed))
+        # As terms spell them, without their optional marks, and from Turkish capitals.
+        words |= {with_whole_vowels(plain_hindi(word)).replace("ı", "i") for word in words}
     words -= set(_CONTENT_WORDS.get(code, "").split())
     return frozenset(word for word in words if not word.isdigit())
 

@@ -14,9 +14,11 @@ import numpy as np
 
 from topicgraph.text import grammar as g
 from topicgraph.text.corpus import Corpus
+from topicgraph.text.korean import bare_nouns
 from topicgraph.text.lookup import Lookup
+from topicgraph.text.rules import VERSION
 from topicgraph.text.spans import Spans, Tokens, find_links, find_phrases, find_units, joined
-from topicgraph.text.spelling import spell
+from topicgraph.text.spelling import spell, spelling_weight
 from topicgraph.text.text_languages import document_languages
 from topicgraph.text.word_forms import stems
 
@@ -63,6 +65,7 @@ class Terms:
             stemmer does not change how they are read.
         phrasal_verbs: The keys of the words that take a particle.
         ids: The vocabulary's id for each key (see ``spans``).
+        version: That of the ``Rules``, which the preprocessor saves.
     """
 
     languages: list[str]
@@ -71,6 +74,7 @@ class Terms:
     forms: dict[str, str] = field(default_factory=dict)
     phrasal_verbs: tuple[int, ...] = ()
     ids: dict[int, int] = field(default_factory=dict)
+    version: int = VERSION
 
     @classmethod
     def of(cls, languages: list[str], own_stop_words: Collection[str]) -> Self:
@@ -92,15 +96,12 @@ class Terms:
         is_english = "en" in self.languages
         phrases = _common_phrases(tokens, units, texts, is_english)
         compounds = Spans.concatenate([units[is_compound], phrases])
-        token_ids = passages.corpus.token_ids[sample]
-        spelled = spell(compounds, token_ids, passages.words, is_english)
-        spelled |= _spell_words(passages, hashes, roles, passages.is_read)
-        if len(self.languages) > 1:  # Stems meet across languages, as "better" and "Bett" do.
-            found = document_languages(passages.corpus, passages.words, self.languages)
-            is_main = np.repeat(found == self.languages[0], passages.corpus.lengths)
-            in_main = compounds[is_main[sample][compounds.first]]
-            spelled |= spell(in_main, token_ids, passages.words, is_english)
-            spelled |= _spell_words(passages, hashes, roles, passages.is_read & is_main)
+        token_ids, shown = passages.corpus.token_ids[sample], self._shown(passages)
+        spelled: dict[int, str] = {}
+        for is_counted in self._spelling_tokens(passages):
+            counted = compounds[is_counted[sample][compounds.first]]
+            spelled |= spell(counted, token_ids, shown, is_english)
+            spelled |= _spell_words(passages, shown, hashes, roles, passages.is_read & is_counted)
         numbers: dict[str, int] = {}
         new = {key: term for key, term in spelled.items() if key not in self.ids}
         ids = {key: numbers.setdefault(term, len(numbers)) for key, term in new.items()}
@@ -149,7 +150,7 @@ class Terms:
         }
 
     @classmethod
-    def from_dict(cls, state: dict[str, Any], num_terms: int) -> Self:
+    def from_dict(cls, state: dict[str, Any], num_terms: int, version: int = VERSION) -> Self:
         self = cls(
             languages=list(state["languages"]),
             function_words={word: int(roles) for word, roles in state["function_words"].items()},
@@ -157,6 +158,7 @@ class Terms:
             forms={word: str(stem) for word, stem in state["forms"].items()},
             phrasal_verbs=tuple(int(key, 16) for key in state["phrasal_verbs"]),
             ids={int(key, 16): int(i) for key, i in state["ids"].items()},
+            version=version,
         )
         if not all(0 <= i < num_terms for i in self._table[1].tolist()):
             raise ValueError("a term is not in the vocabulary")
@@ -169,7 +171,24 @@ class Terms:
         return Lookup(np.array(keys, np.uint64)), ids
 
     def _stems(self, words: Sequence[str]) -> list[str]:
-        return list(map(self.forms.get, words, stems(words, self.languages)))
+        return list(map(self.forms.get, words, stems(words, self.languages, self.version)))
+
+    def _shown(self, passages: Passages) -> list[str]:
+        """Each word as a term shows it."""
+        if self.version == 1:
+            return passages.words
+        counts = np.bincount(passages.corpus.token_ids, minlength=len(passages.words))
+        words = bare_nouns(passages.words, counts.tolist())
+        if self.languages[:1] == ["tr"]:  # A name's endings follow an apostrophe.
+            words = [word.partition("'")[0] for word in words]
+        return words
+
+    def _spelling_tokens(self, passages: Passages) -> Iterator[np.ndarray]:
+        """The tokens that spell the terms: all, and then those that overrule them."""
+        yield np.ones(len(passages.is_read), bool)
+        if len(self.languages) > 1:  # Stems meet across languages, as "better" and "Bett" do.
+            found = document_languages(passages.corpus, passages.words, self.languages)
+            yield np.repeat(found == self.languages[0], passages.corpus.lengths)
 
     def _describe(self, passages: Passages) -> tuple[np.ndarray, np.ndarray]:
         """Each word's stem as a hash, and its roles. Words with no role are not stemmed."""
@@ -265,12 +284,17 @@ def _is_adjacent(tokens: Tokens, units: Spans) -> np.ndarray:
 
 
 def _spell_words(
-    passages: Passages, hashes: np.ndarray, roles: np.ndarray, is_counted: np.ndarray
+    passages: Passages,
+    words: list[str],
+    hashes: np.ndarray,
+    roles: np.ndarray,
+    is_counted: np.ndarray,
 ) -> dict[int, str]:
     """The commonest form of each stem among some tokens; of equals, the shortest."""
-    words = passages.words
     counts = np.bincount(passages.corpus.token_ids[is_counted], minlength=len(words))
     used = np.flatnonzero((counts > 0) & (roles & g.TERM != 0)).tolist()
     times, keys = counts.tolist(), hashes.tolist()
-    ranked = sorted(used, key=lambda i: (-times[i], len(words[i]), words[i]))
+    ranked = sorted(
+        used, key=lambda i: (-times[i] * spelling_weight(words[i]), len(words[i]), words[i])
+    )
     return {keys[i]: words[i] for i in reversed(ranked)}

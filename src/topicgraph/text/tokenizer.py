@@ -57,6 +57,7 @@ _IS_UNSPACED = regex.compile(rf"[{UNSPACED}]")
 _IS_CLUSTERED = regex.compile(rf"[{_CLUSTERED}]")
 _KANA_ENDING = regex.compile(r"(?<=\P{Hiragana})\p{Hiragana}++")
 _IS_KATAKANA = regex.compile(r"[\p{Katakana}ー]")
+_SPLIT_VOWEL = re.compile("[\u0e4d\u0ecd]([\u0e48-\u0e4b\u0ec8-\u0ecb]?)([\u0e32\u0eb2])")
 _CHARACTER = regex.compile(r"\X")
 _CLITIC = re.compile(
     r"^(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:a|da|de|ne|su)ll|un)'(?=..)|'(?:s|d|m|ll|re|ve)$"
@@ -100,10 +101,18 @@ def split_piece(
     return [word for word in words if 0 < len(word) <= longest]
 
 
+def with_whole_vowels(text: str) -> str:
+    """Normalised text with the Thai and Lao vowel "am" in one piece again, as it is typed."""
+    return _SPLIT_VOWEL.sub(lambda vowel: vowel[1] + chr(ord(vowel[2]) + 1), text)
+
+
 def split_for_phrases(
-    piece: str, letters_only: bool = False, longest: int = MAX_WORD_LENGTH
+    piece: str, letters_only: bool = False, longest: int = MAX_WORD_LENGTH, version: int = 2
 ) -> list[str]:
-    """Like ``split_piece``, with a ``BREAK`` for punctuation, and real words in every script."""
+    """Like ``split_piece``, with a ``BREAK`` for punctuation, and real words in every script.
+
+    ``version`` is that of the ``Rules``.
+    """
     if piece.isalpha() and piece.isascii() and 1 < len(piece) <= longest:
         return [piece.lower()]
     piece = normalize(piece)
@@ -112,6 +121,8 @@ def split_for_phrases(
         return [BREAK] * bool(before) + [word] + [BREAK] * bool(after)
     if _MAY_HOLD_ADDRESS.search(piece):
         piece = _ADDRESS.sub(" ", piece)
+    if version > 1 and not piece.isascii():
+        piece = with_whole_vowels(piece)
     is_japanese = not piece.isascii() and bool(KANA.search(piece))
     words, end = [], 0
     for match in (_LETTERS if letters_only else _WORD).finditer(piece):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import regex
 
+from topicgraph.text.korean import korean_stem
+
 # Snowball's languages, among those that have a stop list.
 _STEMMED = "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt nl no pl pt ro ru sv tr"
 _IRREGULAR = """
@@ -23,20 +25,52 @@ BASE_OF_IRREGULAR = {
 }
 # Snowball would take these for forms of other words: helpful for help, customs for customer.
 _OWN_STEM = regex.compile(r".{3,}(?:ful|ness)|customs?|marketing|accounting|boarding|parking|goods")
+_HINDI_NASAL = regex.compile("\u0901|[ङञणन]्(?=[क-घच-झट-ढत-ध])|म्(?=[प-भ])")
+_OTHER_VOWEL = regex.compile("[aoueöü]")
 _INFLECTED_KANJI = regex.compile(r"(\p{Han}+)\p{Hiragana}+")
 
 
-def stems(words: Sequence[str], languages: Sequence[str]) -> list[str]:
-    """Each word's stem. In a mixed corpus, each language's stemmer has its turn."""
+def stems(words: Sequence[str], languages: Sequence[str], version: int = 2) -> list[str]:
+    """Each word's stem. In a mixed corpus, each language's stemmer has its turn.
+
+    ``version`` is that of the ``Rules``.
+    """
     import Stemmer
 
     found = list(words)
+    is_turkish = version > 1 and "tr" in languages
+    if version > 1:
+        found = [word if word.isascii() else korean_stem(plain_hindi(word)) for word in found]
+    if is_turkish:
+        found = list(map(_in_harmony, found))
     if "en" in languages:
         found = [BASE_OF_IRREGULAR.get(word, word) for word in found]
     for code in languages:
         if code in _STEMMED.split():
             found = Stemmer.Stemmer(code, 0).stemWords(found)
+    if is_turkish:
+        found = [stem.replace("ı", "i") for stem in found]
     return [_mended(word, stem) for word, stem in zip(words, found, strict=True)]
+
+
+def plain_hindi(word: str) -> str:
+    """One of the spellings that are all in use: with no dot below, and one sign for a nasal."""
+    return _HINDI_NASAL.sub("\u0902", word.replace("\u093c", ""))
+
+
+def _in_harmony(word: str) -> str:
+    """A Turkish word whose "i" and "ı" follow from its other vowels, as its stemmer expects.
+
+    In capitals, or on a foreign keyboard, the two are one letter.
+    """
+    word = word.partition("'")[0].replace("ı", "i")  # A name's endings follow an apostrophe.
+    vowels = _OTHER_VOWEL.findall(word)
+    is_back, letters = bool(vowels) and vowels[0] in "aou", []
+    for letter in word:
+        if letter in vowels:
+            is_back = letter in "aou"
+        letters.append("ı" if letter == "i" and is_back else letter)
+    return "".join(letters)
 
 
 def _mended(word: str, stem: str) -> str:
