@@ -183,3 +183,14 @@ def test_closed_answers_are_fitted_only_if_they_are_named(read, names):
 def test_answers_of_one_word_are_free_text(read):
     content = table(Q1=OTHER_COLUMNS["How was it?"], Q2=lambda n: WAYS[n % 5] + THINGS[n % 4])
     assert read("a.csv", content).texts[0] == "latecard"
+
+
+def test_a_daily_file_whose_text_column_was_renamed_is_not_skipped(write, tmp_path):
+    write("1.csv", "id,team,body\n1,app,my card was declined\n2,app,it is slow\n")
+    write("2.csv", "id,team,words\n3,post,it never came\n")
+    with pytest.raises(TopicGraphError, match=r"2\.csv has the column 'words' where 1\.csv has"):
+        read_file(tmp_path)
+    assert read_file(tmp_path, text_column=["body", "words"]).texts[1:] == [
+        "it is slow",
+        "it never came",
+    ]

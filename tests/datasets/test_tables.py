@@ -41,7 +41,9 @@ def test_one_column_keeps_unquoted_commas_and_blank_answers(read, header, texts,
         ('id,text\n1,"open\n2,b\n3,"c, d"\n', ['"open', "b", "c, d"], "quote on line 2"),
         ('id\ttext\n1\t"Good" phone\n2\tb\n', ['"Good" phone', "b"], "quote on line 2"),
         ('text\n"open\nb\nc\n', ['"open', "b", "c"], "quote on line 2"),
-        ('id,text\n1,"open\n2,b\n3,a 5"\n', ["open\n2,b\n3,a 5"], "could be rows"),
+        ('id,text\n1,"Hello\nit broke, again"\n', ["Hello\nit broke, again"], "column 'text'"),
+        ("Spring survey\n\nWhat went wrong?\nslow\n", ["slow"], "line 3"),
+        ("id,text,wait\n,,(min)\n1,a,5\n2,b,7\n", ["a", "b"], "1 more header row"),
         ("1,card declined\n2,app crashes\n", ["card declined", "app crashes"], "without a header"),
         ("my card was declined\nslow\n", ["my card was declined", "slow"], "without a header"),
         ("Survey, March 2024\nref,words\nA,slow app\n", ["slow app"], "line 2"),
@@ -75,6 +77,9 @@ def test_untidy_table_is_read_and_the_choice_is_told(read, content, texts, note)
         ("text,text\na b,c d\n", "'text', 'text_2'"),
         ("subject,body\nmy card was declined,it failed at the till\n", "'subject', 'body'"),
         ("a,b\n1,2\n", "Cannot tell which column"),
+        ("id,score\n1,2\n", "Cannot tell which column"),
+        ('id,text\n1,"open\n2,b\n3,a 5"\n', "line 2 .* like rows, up to line 4"),
+        ('text,kind\nx,good\ny,bad\n"open,bad\na 5",good\n', "line 4 .* like rows"),
     ],
 )
 def test_ambiguous_table_is_refused_with_the_place(read, content, message):
@@ -116,6 +121,7 @@ def test_wrong_column_lists_the_right_ones(read):
 
 
 def test_settings_outrank_guesses(read):
+    assert read("a.csv", 'id,text\n1,"a\n2,b"\n', separator="comma").texts == ["a\n2,b"]
     assert read("a.csv", "a~b,c\n1~2,3\n", separator="~", text_column="b,c").texts == ["2,3"]
     assert read("a.csv", "text\nslow\n", header_row=0).texts == ["text", "slow"]
     assert read("a.csv", "my card was declined\nslow\n", header_row=1).texts == ["slow"]

@@ -3,9 +3,16 @@
 import difflib
 from collections.abc import Sequence
 
-from topicgraph.datasets.names import fold, listing, shortened, split_list
+from topicgraph.datasets.headers import has_name
+from topicgraph.datasets.names import TEXT_NAMES, fold, listing, shortened, split_list
 from topicgraph.datasets.table import Source, Table
-from topicgraph.datasets.text_columns import Columns, is_closed, is_worded, likely_text_columns
+from topicgraph.datasets.text_columns import (
+    Columns,
+    is_closed,
+    is_worded,
+    likely_text_columns,
+    mean_words,
+)
 from topicgraph.errors import TopicGraphError
 
 # The columns that each role has. Only the text can have more than one.
@@ -31,6 +38,10 @@ def assign_roles(table: Table, source: Source, sample: Sequence[Sequence[str]]) 
     if "text" not in roles:
         taken = {name for names in roles.values() for name in names}
         likely = likely_text_columns({name: columns[name] for name in columns if name not in taken})
+        if len(columns) > 1 and not any(
+            mean_words(columns[n]) or has_name([n], TEXT_NAMES) for n in likely
+        ):
+            likely = []  # Numbers are no text, though they may be all that is left.
         if not likely and (closed := [name for name in columns if is_closed(columns[name])]):
             raise TopicGraphError(
                 f"{source.path} has no column of free text in its first {len(sample):,} rows, "

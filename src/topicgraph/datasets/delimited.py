@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from topicgraph.datasets.grid import Row, first_rows, grid_table
-from topicgraph.datasets.headers import count_filled, find_header, has_name, is_spaced
+from topicgraph.datasets.grid import SAMPLE_ROWS, Row, first_rows, grid_table
+from topicgraph.datasets.headers import count_filled, find_header, has_name, is_spaced, shape
 from topicgraph.datasets.names import HEADER_NAMES
 from topicgraph.datasets.table import Source, Table
 from topicgraph.datasets.text_files import TextFile
@@ -177,11 +177,13 @@ def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[st
     except _BadQuote as bad:
         line = bad.line
     else:
-        if spanning and dialect.separator != _ONE_COLUMN and _is_square(by_line, source):
-            return dialect, [
-                f"The quoted cell on line {spanning:,} runs over lines that could be rows. "
-                "They were read as one cell; if they are rows, remove that quote."
-            ]
+        can_be_rows = spanning and dialect.separator != _ONE_COLUMN and source.separator is None
+        if can_be_rows and _is_square(by_line, source) and _are_rows(by_line, spanning):
+            raise TopicGraphError(
+                f"A quote on line {spanning.start:,} of {source.path} encloses lines that look "
+                f"like rows, up to line {spanning[-1]:,}.\nIf they are rows, remove that quote; "
+                "if they are one cell, set dataset.separator, and the quotes will be trusted."
+            )
         return dialect, []
     for other in (replace(dialect, aligned=True), replace(dialect, backslash=True)):
         if _is_square(other, source):
@@ -196,13 +198,26 @@ def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[st
     )
 
 
-def _first_spanning_row(dialect: _Dialect) -> int:
-    """The first row that takes up several lines, or 0. Checks the quotes of the whole file."""
-    first = 0
+def _first_spanning_row(dialect: _Dialect) -> range:
+    """The lines of the first row that takes up several. Checks the quotes of the whole file."""
+    lines = range(0)
     for number, cells in dialect.rows():
-        if not first and "\n" in "".join(cells):
-            first = number
-    return first
+        if not lines and (breaks := "".join(cells).count("\n")):
+            lines = range(number, number + breaks + 1)
+    return lines
+
+
+def _are_rows(by_line: _Dialect, lines: range) -> bool:
+    """Whether some column goes on through these lines, with its ids, dates or usual values."""
+    near = islice(by_line.rows(), max(lines.start - SAMPLE_ROWS, 0), lines.stop + SAMPLE_ROWS)
+    rows = {number: cells for number, cells in near if count_filled(cells)}
+    inside = [rows.pop(number) for number in lines if number in rows]
+    for place, column in enumerate(zip(*inside, strict=False)):
+        shapes = set(map(shape, column))
+        usual = {shape(cells[place]) for cells in rows.values() if place < len(cells)}
+        if len(column) > 1 and "" not in shapes and (len(shapes) == 1 or shapes <= usual):
+            return True
+    return False
 
 
 def _is_square(dialect: _Dialect, source: Source) -> bool:

@@ -10,6 +10,7 @@ Cells = Sequence[str]
 # How many filled rows are looked at for a header under a title.
 _MAX_TITLE_ROWS = 15
 _NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
+_QUESTION = re.compile(r"^Q\d+\b|[?？؟]$")
 _REMARK = re.compile(r"\s*(#\s*\S|.*:\s*$)")
 
 
@@ -38,7 +39,9 @@ def find_header(rows: Sequence[Cells], wanted: set[str]) -> int:
         return max(named, key=lambda index: min(count_filled(rows[index]), 2))
     if width == 1 and count_filled(rows[top[0]]) == 1:
         possible = top[:2] + [index for index in top[2:5] if index - 1 not in top]
-        return next((index for index in possible if has_name(rows[index], HEADER_NAMES)), top[0])
+        usual = (index for index in possible if has_name(rows[index], HEADER_NAMES))
+        is_title = len(top) > 1 and top[1] > top[0] + 1 and _is_question(rows[top[1]], rows[top[0]])
+        return next(usual, top[1] if is_title else top[0])
 
     first_wide = next((index for index in top if _is_wide(rows[index], width)), top[0])
     # A block of "key, value" rows is as wide as a narrow table; a blank row then ends it.
@@ -115,6 +118,13 @@ def _can_be_header(rows: Sequence[Cells], index: int, width: int) -> bool:
     )
     has_names = sum(fold(cell) in HEADER_NAMES for cell in row) > 1
     return follows_gap or has_names or (bool(below) and heads_numbers)
+
+
+def _is_question(row: Cells, above: Cells) -> bool:
+    """Whether a line is a survey's question or its id, under a title that is neither."""
+    line, title = ("".join(cells).strip() for cells in (row, above))
+    is_title = len(title.split()) > 1 and not _QUESTION.search(title)
+    return is_title and bool(_QUESTION.search(line))
 
 
 def _recurs(

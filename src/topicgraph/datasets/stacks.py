@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from topicgraph.datasets.columns import columns_called
-from topicgraph.datasets.names import fold, listing, unique_names
+from topicgraph.datasets.headers import has_name
+from topicgraph.datasets.names import TEXT_NAMES, fold, listing, unique_names
 from topicgraph.datasets.table import EmptyFileError, Source, Table
 from topicgraph.datasets.text_columns import likely_text_columns
 from topicgraph.errors import TopicGraphError
@@ -55,6 +56,8 @@ def stacked_table(paths: dict[str, Path], source: Source, read: Callable[[Source
     kept = {name: heads[name] for name in alike or heads}
     notes = [f"Read {counted(len(kept), 'file')} as one table.", *_gathered_notes(kept)]
     if others := [name for name in heads if name not in kept]:
+        for name in others:
+            _refuse_renamed(name, heads[name], kept, source)
         notes.append(
             f"Skipped {counted(len(others), 'file')} without the column {listing(sorted(texts))}: "
             f"{listing(others, 5)}."
@@ -79,6 +82,19 @@ def stacked_table(paths: dict[str, Path], source: Source, read: Callable[[Source
 
     is_named = any(head.is_named for head in kept.values())
     return Table(unique_names([*names.values(), *places], notes), rows(), notes, is_named, aliases)
+
+
+def _refuse_renamed(name: str, table: Table, kept: dict[str, Table], source: Source) -> None:
+    """A table that differs from the rest in its text column's name alone is one of them."""
+    for other, head in kept.items():
+        ours = [column for column in table.names if not columns_called(column, head)]
+        theirs = [column for column in head.names if not columns_called(column, table)]
+        if len(ours) == len(theirs) == 1 and (len(head.names) > 2 or has_name(ours, TEXT_NAMES)):
+            raise TopicGraphError(
+                f"In {source.path}, {name} has the column '{ours[0]}' where {other} has "
+                f"'{theirs[0]}'.\nTo read both, name both in dataset.text_column; "
+                f"to leave {name} out, move it."
+            )
 
 
 def _keys(table: Table) -> list[tuple[str, int]]:

@@ -14,6 +14,7 @@ _OPEN_ENDED = re.compile(
     r"open.ended response|respuesta abierta|réponse ouverte|resposta aberta|risposta aperta"
     r"|offene antwort|open antwoord"
 )
+_UNIT = re.compile(r"\(.+\)|\[.+\]|-")
 _QUESTION_ID = re.compile(r"[^\W\d]{1,8}\d+[\w.#]*")
 
 
@@ -78,6 +79,8 @@ def _is_second_header(header: Cells, row: Cells, records: Sequence[Cells]) -> bo
     ]
     # Every respondent has an id and a date, and the row with the kinds of question has neither.
     always = [place for place in places if all(columns[place])]
+    if any(cells) and numeric and all(_UNIT.fullmatch(cell) for cell in cells if cell):
+        return True
     if 0 in always and not cells[0] and not any(cells[p] for p in always if p in numeric):
         labels = [place for place in places if cells[place]]
         has_gaps = any(not names[place] for place in labels)
