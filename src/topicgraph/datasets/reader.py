@@ -52,7 +52,8 @@ def read_file(
         separator: One character, or ``tab``, ``comma``, ``semicolon`` or ``pipe``.
         sheet: A sheet's name or number (from 1), or the key of a list in a JSON file.
         header_row: The line that has the column names (from 1), or 0 if there is none.
-        format: ``csv``, ``tsv``, ``txt``, ``chat``, ``json``, ``jsonl``, ``xlsx`` or ``parquet``.
+        format: ``csv``, ``tsv``, ``txt``, ``json``, ``jsonl``, ``xlsx``, ``parquet``, ``chat``,
+            ``transcript``, ``mail`` or ``ris``.
     """
     columns = (text_column, id_column, label_column, group_column, time_column)
     table, roles = _open(path, columns, encoding, separator, sheet, header_row, format)

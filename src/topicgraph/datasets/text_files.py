@@ -17,7 +17,7 @@ from topicgraph.text.strings import counted
 _MOST_BROKEN = 0.1  # Of the characters beyond ASCII.
 # Unlike U+FFFD, which a file may hold, a lone surrogate never comes from valid bytes.
 _MARK, _MARK_BROKEN = "\udfff", "topicgraph.mark"
-codecs.register_error(_MARK_BROKEN, lambda error: (_MARK, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_BROKEN, lambda error: (_MARK, error.end))
 
 
 @dataclass(frozen=True)
