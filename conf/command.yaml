@@ -7,7 +7,7 @@ report:
   date_order: null  # dmy, mdy or ymd
   period: null  # day, week, month, quarter or year
   title: null
-  mask: false  # hide e-mail addresses and phone, card and booking numbers in what is quoted
+  mask: false  # hide e-mail addresses and phone, card and booking numbers; the model keeps this
   workbook: false  # also write results.xlsx
   topic_word: false  # also write topic_word.csv
   doc_topics: true  # write doc_topics.npy; null leaves it out of a streamed run

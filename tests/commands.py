@@ -17,6 +17,7 @@ from unittest.mock import patch
 from planted import planted
 
 RUN_FILES = {
+    ".topicgraph-run.json",
     "checkpoint.safetensors",
     "config.yaml",
     "doc_topics.npy",

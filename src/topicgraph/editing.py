@@ -13,6 +13,8 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.fitted import Fitted, Update
 from topicgraph.matrices import one_blas_thread, unit
 from topicgraph.models.distilled import Distilled, distinct_sample
+from topicgraph.report.pending_edits import fingerprint, typed_cells
+from topicgraph.report.run_files import WORKBOOK
 from topicgraph.report.run_records import read_run_chunks
 from topicgraph.report.workbook_edits import read_edits
 from topicgraph.settings import examples_of, only_distilled
@@ -113,7 +115,8 @@ def apply_workbook(fitted: Fitted, run: Path) -> tuple[Fitted, list[str]]:
         _distilled(fitted, "Correcting a row")
         _vectors(fitted, [text])
 
-    path = run / "results.xlsx"
+    path = run / WORKBOOK
+    typed = typed_cells(path)
     edits = read_edits(path, topics.ids, topics.names, topics.parents, texts, check)
     topics = (
         topics.merge(edits.merges, into_first=True)
@@ -126,6 +129,7 @@ def apply_workbook(fitted: Fitted, run: Path) -> tuple[Fitted, list[str]]:
     edited = replace(fitted, topics=topics.set_parents(parents))  # type: ignore[arg-type]
     if rows := edits.corrections:
         edited = correct(edited, [edits.texts[row] for row in rows], list(rows.values()))
+    edited.carried = replace(fitted.carried, applied_edits=fingerprint(typed))
     counts = {
         "renamed": len(edits.names),
         "given a parent": len(edits.parents),

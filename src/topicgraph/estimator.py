@@ -16,15 +16,22 @@ from topicgraph.analysis.health import Finding, check_health
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.checks import AtLeastTwo, Count, check_value
 from topicgraph.datasets.in_memory import as_records
+from topicgraph.datasets.parts import find_parts
 from topicgraph.datasets.records import Records
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitted import Fitted
 from topicgraph.fitting import fit_model
+from topicgraph.report.carried import Carried
 from topicgraph.report.console import plain_console
-from topicgraph.report.folder import LABEL_FILES, RUN_FILES
+from topicgraph.report.ownership import refuse_foreign_page
 from topicgraph.report.page import write_report
+from topicgraph.report.pending_edits import refuse_pending_edits
+from topicgraph.report.plans import Plan, plan_run, training_files
+from topicgraph.report.report_settings import ReportSettings
+from topicgraph.report.run_files import LABEL_FILES
+from topicgraph.report.run_records import grouping_columns
 from topicgraph.report.tables import examples_table, topics_table
-from topicgraph.results import ReportSettings, open_output
+from topicgraph.results import open_output
 from topicgraph.scoring import FilePath
 from topicgraph.settings import Settings, check_device
 from topicgraph.storage import load_model, save_model
@@ -172,7 +179,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self, X: Docs, y: object = None, *, embeddings: ArrayLike | None = None
     ) -> np.ndarray:
         """The same as ``fit(X).transform(X)``, reading ``X`` once."""
+        carried = self._kept_by_refit()
         self._fitted, labelled = fit_model(self._settings(), X, embeddings, {})
+        self._fitted.carried = carried
         return labelled.theta
 
     def transform(self, X: Docs, *, embeddings: ArrayLike | None = None) -> np.ndarray:
@@ -254,7 +263,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
     ) -> "pd.DataFrame":
         """Each topic's name, words and share of the training corpus; or ``topics.csv`` for docs."""
         if docs is not None:
-            return topics_table(self._result(as_records(docs), embeddings))
+            return topics_table(self._shown(as_records(docs), embeddings))
         import pandas as pd
 
         topics = self._state().topics
@@ -273,11 +282,11 @@ class TopicModel(TransformerMixin, BaseEstimator):
     ) -> "pd.DataFrame":
         """``n`` typical, distinct documents of each topic, with their ids and probabilities."""
         n = check_value("n", n, Count)
-        return examples_table(self._result(as_records(docs, ids=ids), embeddings), n)
+        return examples_table(self._shown(as_records(docs, ids=ids), embeddings), n)
 
     def health(self, docs: Docs, *, embeddings: ArrayLike | None = None) -> list[Finding]:
         """What looks wrong, each finding with its ``kind``, ``message``, ``advice``, ``topics``."""
-        return check_health(self._result(as_records(docs), embeddings))
+        return check_health(self._shown(as_records(docs), embeddings))
 
     def tokenize(self, docs: Docs) -> list[list[str]]:
         """The words that the model sees in each document, as gensim's ``texts`` wants them."""
@@ -338,7 +347,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         ``namer`` takes a prompt, which holds a topic's words and a few masked ``docs``, and returns
         the reply. On any failure a topic keeps its name, with a warning.
         """
-        result = self._result(as_records(docs), None)
+        result = self._shown(as_records(docs), None)
         tell = plain_console(quiet=not self.verbose).print
         self._state().topics = results.named_by(namer, self._state().topics, result, tell)
         return self
@@ -399,7 +408,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         date_order: str | None = None,
         period: str | None = None,
         title: str | None = None,
-        mask: bool = False,
+        mask: bool | None = None,
         embeddings: ArrayLike | None = None,
     ) -> Path:
         """Write the self-contained page, and return its path.
@@ -411,14 +420,17 @@ class TopicModel(TransformerMixin, BaseEstimator):
             date_order: ``"dmy"``, ``"mdy"`` or ``"ymd"``, where the dates leave it open.
             period: ``"day"``, ``"week"``, ``"month"``, ``"quarter"`` or ``"year"``.
             title: The page's heading.
-            mask: Whether to hide e-mail addresses and phone, card and booking numbers.
+            mask: Whether to hide e-mail addresses and phone, card and booking numbers. By
+                default, whether the model's results were masked.
         """
         records = as_records(docs, ids=ids, groups=groups, times=times)
-        settings = ReportSettings(examples, date_order, period, title, mask)
-        periods = None if records.times is None else settings.periods(records)
-        result = settings.shown(self._result(records, embeddings))
-        path = Path(path).expanduser()
+        carried, path = self._up_to_date().carried, Path(path).expanduser()
+        hides = carried.mask if mask is None else mask
+        settings = ReportSettings(examples, date_order, period, title, hides)
+        periods = None if records.times is None else settings.periods(records.times, carried)
         try:
+            refuse_foreign_page(path)
+            result = settings.shown(self._result(records, embeddings), carried)
             write_report(result, path, examples=examples, periods=periods)
         except OSError as error:
             raise TopicGraphError(
@@ -459,7 +471,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         Args:
             fit, update: Whether to fit on ``docs`` first, or to :meth:`update` with them.
             new: Whether ``docs`` are new to the model. Those that do not fit are counted apart.
-            overwrite: Whether to replace an earlier result in ``folder``.
+            overwrite: Whether to replace an earlier result in ``folder``. No input goes, nor a
+                file that is not ours, nor a workbook's edits that the model lacks.
             ids, labels, groups, times: A value for each document. Labels serve for scores only.
             reference: A file of texts, or a dataset's name, to count coherence in.
             vectors: A file of word vectors, for the score TSC.
@@ -471,14 +484,18 @@ class TopicModel(TransformerMixin, BaseEstimator):
             config: Settings to keep as ``config.yaml``.
             report: The settings of :meth:`report`, and which files to write: ``workbook``,
                 ``topic_word``, ``doc_topics``, and ``parquet`` in place of ``documents.csv``.
+                ``mask``, ``examples`` and ``date_order`` stay with the model for later runs.
         """
         if held_out is not None and not fit:
             raise TopicGraphError("held_out needs fit=True. For new documents, use score(docs).")
         settings = self._settings() if fit else None
         size = settings.sample_size if settings else 0 if update else None
-        with open_output(
-            folder, overwrite, RUN_FILES, report, self.verbose, self.distributed
-        ) as out:
+        carried = self._kept_by_refit() if fit else self._up_to_date().carried
+        shown = ReportSettings.checked(report, carried)
+        params = self.get_params(deep=False)
+        files = shown.files() | training_files(self.checkpoint_dir if fit else None, Path(folder))
+        plan = plan_run(overwrite, files, params, config, [reference, vectors])
+        with open_output(folder, plan, shown, carried, self.verbose, self.distributed) as out:
             out.timings |= timings or {}
             out.read(docs, size, ids=ids, labels=labels, groups=groups, times=times)
             out.refuse_if_streamed(embeddings=embeddings)
@@ -495,12 +512,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
                 fingerprint = found.reading.corpus.fingerprint
                 state.last_update = replace(state.last_update, documents=fingerprint)
             if namer:
-                result = state.result(out.records, found)
+                result = shown.shown(state.result(out.records, found), carried)
                 state.topics = results.named_by(namer, state.topics, result, out.say)
             if not out.writes:
                 return {}
-            out.save(state, self.get_params(deep=False), config)
-            return out.write(state, found, new or update, summary)
+            out.save(state, params, config, grouping_columns(out.records))
+            metrics = out.write(state, found, new or update, summary)
+        state.run = out.home.resolve()
+        return metrics
 
     def write_parts(
         self,
@@ -520,20 +539,34 @@ class TopicModel(TransformerMixin, BaseEstimator):
             scheduler: A Dask scheduler's address. Its workers must see ``files`` and ``folder``.
             reading: The arguments of ``datasets.read_file``, such as ``{"text_column": "body"}``.
         """
-        with open_output(folder, overwrite, RUN_FILES, report, self.verbose) as out:
-            out.save(self._state(), self.get_params(deep=False), config)
-            return out.write_parts(self._state(), files, reading or {}, scheduler)
+        state, notes = self._up_to_date(), list[str]()
+        parts = find_parts(files, Path(folder).expanduser(), notes.append)
+        shown = ReportSettings.checked(report, state.carried)
+        params = self.get_params(deep=False)
+        plan = plan_run(overwrite, shown.files(of_rows=False), params, config, parts.values())
+        with open_output(folder, plan, shown, state.carried, self.verbose) as out:
+            out.say(*notes)
+            out.save(state, params, config, reading or {})
+            metrics = out.write_parts(state, parts, reading or {}, scheduler)
+        state.run = out.home.resolve()
+        return metrics
 
     def write_labels(
         self, chunks: Iterable[Docs], folder: FilePath, *, overwrite: bool = False, **report: Any
     ) -> None:
         """Write only ``documents.csv`` and ``doc_topics.npy``, in one pass over ``chunks``."""
-        with open_output(folder, overwrite, LABEL_FILES, report, self.verbose) as out:
-            out.write_labels(self._state(), chunks, self.get_params(deep=False))
+        state = self._up_to_date()
+        shown = ReportSettings.checked(report, state.carried)
+        plan = Plan(overwrite, shown.files(of_topics=False), stale=LABEL_FILES)
+        with open_output(folder, plan, shown, state.carried, self.verbose) as out:
+            out.write_labels(state, chunks, self.get_params(deep=False))
 
     def save(self, path: FilePath) -> None:
         """Write the model into a folder, atomically replacing a model that is there."""
-        save_model(Path(path).expanduser(), self._state(), self.get_params(deep=False))
+        state, folder = self._up_to_date(), Path(path).expanduser()
+        if folder.resolve().name == "model":  # That run's workbook needs the model that is there.
+            refuse_pending_edits(folder.resolve().parent, state.carried.applied_edits)
+        save_model(folder, state, self.get_params(deep=False))
 
     @classmethod
     def load(cls, path: FilePath, *, device: str = "auto", model: type | None = None) -> Self:
@@ -559,6 +592,20 @@ class TopicModel(TransformerMixin, BaseEstimator):
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This TopicModel has no topics yet: call fit or load first.")
         return self._fitted
+
+    def _up_to_date(self) -> Fitted:
+        """The state, for whatever writes a file: it must not pass over its workbook's edits."""
+        state = self._state()
+        if state.run:
+            refuse_pending_edits(state.run, state.carried.applied_edits)
+        return state
+
+    def _kept_by_refit(self) -> Carried:
+        return self._fitted.carried.after_refit() if self.__sklearn_is_fitted__() else Carried()
+
+    def _shown(self, records: Records, embeddings: ArrayLike | None) -> Result:
+        carried = self._state().carried
+        return ReportSettings(mask=carried.mask).shown(self._result(records, embeddings), carried)
 
     def _result(self, records: Records, embeddings: ArrayLike | None) -> Result:
         return self._state().result(records, self._state().label(records, embeddings))

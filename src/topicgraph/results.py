@@ -4,28 +4,26 @@ import json
 import os
 import time
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import numpy as np
 import yaml
 from numpy.typing import ArrayLike
 
 from topicgraph import spool
 from topicgraph.analysis.evidence import topic_evidence
-from topicgraph.analysis.masked import masked
 from topicgraph.analysis.result import Result
-from topicgraph.analysis.totals import Totals
-from topicgraph.checks import check_options, check_value
+from topicgraph.checks import check_value
 from topicgraph.datasets import Records
-from topicgraph.datasets.dates import DATE_ORDERS, PERIODS, Periods, parse_periods
+from topicgraph.datasets.dates import Periods
+from topicgraph.datasets.days import day_part
 from topicgraph.datasets.in_memory import as_records
 from topicgraph.datasets.names import listing
-from topicgraph.datasets.parts import find_parts
 from topicgraph.datasets.records import ROLES
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.files import atomic_path
@@ -36,52 +34,32 @@ from topicgraph.metrics.classification import accuracy, labelled_rows
 from topicgraph.metrics.score import Score
 from topicgraph.models.registry import model_name
 from topicgraph.reading import Reader
+from topicgraph.report.carried import Carried, named_columns
 from topicgraph.report.console import plain_console
-from topicgraph.report.folder import PARTS, replacing
+from topicgraph.report.folder import replacing
 from topicgraph.report.outputs import write_outputs
-from topicgraph.report.run_records import describe_input, describe_table
+from topicgraph.report.ownership import check_plan
+from topicgraph.report.plans import Plan
+from topicgraph.report.report_settings import ReportSettings, settled_order
+from topicgraph.report.run_files import MASKED_INPUT, PARTS, SHARE_FILES
+from topicgraph.report.run_records import (
+    describe_input,
+    describe_table,
+    missing_columns,
+    with_columns,
+)
 from topicgraph.report.terminal import print_result
 from topicgraph.scoring import FilePath, HeldOut, read_scoring_files
 from topicgraph.settings import Settings
-from topicgraph.storage import INDEX, refuse_foreign_index, save_model
+from topicgraph.storage import save_model
 from topicgraph.streaming import Labeller, Summary
 from topicgraph.text.cleaning.cleaner import describe
+from topicgraph.text.masking import mask, masked_values
 from topicgraph.text.strings import counted, one_line
 from topicgraph.topics.language_model import Namer, ask_for_names, what_is_sent
 from topicgraph.topics.taxonomy import Topics
 
-
-@dataclass(frozen=True)
-class ReportSettings:
-    """The ``report.*`` settings."""
-
-    examples: bool = True
-    date_order: Literal[(*DATE_ORDERS, None)] = None  # type: ignore[valid-type]
-    period: Literal[(*PERIODS, None)] = None  # type: ignore[valid-type]
-    title: str | None = None
-    mask: bool = False
-    workbook: bool = True
-    topic_word: bool = False
-    doc_topics: bool | None = None
-    parquet: bool = False
-
-    def periods(self, records: Records, streamed: Totals | None = None) -> Periods | None:
-        if records.times is None:
-            if self.date_order or self.period:
-                raise TopicGraphError(
-                    "report.period and report.date_order need dates: set dataset.time_column."
-                )
-            return None
-        choices = {"date_order": self.date_order, "period": self.period}
-        if streamed is None:
-            return parse_periods(records.times, **choices)
-        own, times = len(records), [*records.times, *(streamed.times or ())]
-        both = parse_periods(times, **choices, sizes=np.append(np.zeros(own), streamed.sizes))
-        return replace(both, index=both.index[:own], kinds=both.index[own:])
-
-    def shown(self, result: Result) -> Result:
-        result.title = self.title
-        return masked(result) if self.mask else result
+_STILL_RAW = "Addresses and numbers are masked, except in {}. Hand over only the other files."
 
 
 def named_by(namer: Namer, topics: Topics, result: Result, tell: Callable[[str], None]) -> Topics:
@@ -98,20 +76,21 @@ def named_by(namer: Namer, topics: Topics, result: Result, tell: Callable[[str],
 @contextmanager
 def open_output(
     folder: FilePath,
-    overwrite: bool,
-    stale: tuple[str, ...],
-    report: Mapping[str, Any],
+    plan: Plan,
+    settings: ReportSettings,
+    carried: Carried,
     verbose: bool,
     distributed: bool = False,
 ) -> Iterator["Output"]:
     """Nothing in ``folder`` changes unless the block ends well. Of several ranks, one writes."""
     home = Path(folder).expanduser()
-    settings = ReportSettings(**check_options(ReportSettings, report, "report."))
+    plan.is_masked, plan.applied_edits = settings.mask, carried.applied_edits
     writes = not distributed or os.environ.get("RANK", "0") == "0"
-    place = replacing(home, overwrite, stale) if writes else nullcontext()
+    place = replacing(home, plan) if writes else nullcontext()
     with place as scratch, one_blas_thread():
-        output = Output(home, scratch, settings, verbose and writes)
+        output = Output(home, scratch, plan, settings, carried, verbose and writes)
         yield output
+    output.say(*plan.notes)
     output.farewell()
 
 
@@ -125,8 +104,15 @@ class Output:
     periods: Periods | None
 
     def __init__(
-        self, home: Path, scratch: Path | None, settings: ReportSettings, verbose: bool
+        self,
+        home: Path,
+        scratch: Path | None,
+        plan: Plan,
+        settings: ReportSettings,
+        carried: Carried,
+        verbose: bool,
     ) -> None:
+        self.plan, self.carried = plan, carried
         self.home, self.writes, self.folder = home, scratch is not None, scratch or home
         self.settings, self.verbose = settings, verbose
         self.console = plain_console(quiet=not verbose)
@@ -152,10 +138,31 @@ class Output:
             self.spool, self.records = docs, docs.sample
             self.refuse_if_streamed(**columns)
         else:
-            self.records = as_records(docs, **columns)
+            records = as_records(docs, **columns)
+            self.records = with_columns(records, missing_columns(records))
         self.timings["read"] = round(self.timings.get("read", 0) + time.perf_counter() - start, 3)
-        self.periods = self.settings.periods(self.records)
-        self.say(*self.records.notes, self.periods.note if self.periods and not self.spool else "")
+        self.say(*self.records.notes)
+        self._read_dates()
+        if self.writes:
+            roles = zip(SHARE_FILES, (self.records.groups, self.records.times), strict=True)
+            self._plan_also(name for name, cells in roles if cells is not None)
+
+    def _read_dates(self) -> None:
+        """Those of all documents decide, also where the records are a sample."""
+        times = self.records.times
+        days = self.spool.days if self.spool else Counter(map(day_part, times or ()))
+        counts = (list(days), list(days.values())) if self.spool else None
+        self.periods = self.settings.periods(times, self.carried, counts)
+        if self.periods:
+            self.say(self.periods.note)
+            if not (self.settings.date_order or self.carried.date_order):
+                self.carried = replace(self.carried, date_order=settled_order(days))
+
+    def _plan_also(self, names: Iterable[str]) -> None:
+        """Files that depend on the documents may be in the way too."""
+        if new := {name for name in names if os.path.lexists(self.home / name)}:
+            self.plan.files |= new
+            check_plan(self.home, self.plan)
 
     def refuse_if_streamed(self, **arguments: object) -> None:
         for name, value in arguments.items():
@@ -203,12 +210,28 @@ class Output:
         return fitted, fitted.label(self.records, embeddings)
 
     def save(
-        self, fitted: Fitted, params: dict[str, Any], config: Mapping[str, Any] | None
+        self,
+        fitted: Fitted,
+        params: dict[str, Any],
+        config: Mapping[str, Any] | None,
+        columns: Mapping[str, Any],
     ) -> None:
-        refuse_foreign_index(self.home / "model" / INDEX)
+        """Save the model, which from now on carries this run's settings and ``columns``."""
+        dataset = (config or {}).get("dataset")
+        named = named_columns(dataset if isinstance(dataset, Mapping) else {})
+        fitted.carried = replace(
+            self.carried,
+            mask=self.settings.mask,
+            examples=self.settings.examples,
+            date_order=self.settings.date_order or self.carried.date_order,
+            period=self.settings.period or self.carried.period,
+            columns=self.carried.columns | named_columns(columns) | named,
+        )
+        self._params = params
         save_model(self.folder / "model", fitted, params)
         if config is not None:
-            content = yaml.safe_dump(dict(config), allow_unicode=True, sort_keys=False)
+            shown = masked_values(dict(config)) if self.settings.mask else dict(config)
+            content = yaml.safe_dump(shown, allow_unicode=True, sort_keys=False)
             with atomic_path(self.folder / "config.yaml") as scratch:
                 scratch.write_text(content, encoding="utf-8")
 
@@ -227,14 +250,19 @@ class Output:
         extra = {}
         if self.settings.workbook and has_all:
             extra["input"] = describe_table(self.folder / labeller.table) | about
+            if self.settings.mask:  # It has raw cells, and a digest to try guesses against.
+                (self.folder / MASKED_INPUT).write_text(json.dumps(extra.pop("input")), "ascii")
         return self._describe(fitted, found, streamed, labeller.table, new, summary, extra)
 
     def write_parts(
-        self, fitted: Fitted, where: FilePath, reading: Mapping[str, Any], scheduler: str | None
+        self,
+        fitted: Fitted,
+        parts: Mapping[str, Path],
+        reading: Mapping[str, Any],
+        scheduler: str | None,
     ) -> dict[str, Any]:
-        parts = find_parts(where, self.home)
         if reading.get("time_column") is None:
-            self.settings.periods(Records([]))
+            self.settings.periods(None, self.carried)
         self.say(f"Labelling {counted(len(parts), 'file')}: {listing(list(parts), 5)}.")
         model = self.folder / "model" if scheduler or fitted.name == "distilled" else fitted
         labeller = Labeller(
@@ -257,11 +285,17 @@ class Output:
         labeller = self._labeller(fitted, self.folder.with_name("model"), always=True)
         done = labeller.label_chunks(placed(), None, self.verbose)
         counts = f"Labelled {done.documents:,} documents; {done.unassigned:,} are unassigned."
-        self.farewell = lambda: self.say(describe(done.removed), counts, f"Results: {self.home}")
+        raw = f"{labeller.table} is never masked." * self.settings.mask
+
+        def farewell() -> None:
+            self.say(describe(done.removed), counts, raw)
+            self.console.print(f"Results: {self.home}", soft_wrap=True)
+
+        self.farewell = farewell
 
     def say(self, *lines: str) -> None:
         """Each line once."""
-        for line in filter(None, lines):
+        for line in filter(None, map(mask, lines) if self.settings.mask else lines):
             if line not in self._told:
                 self.console.print(one_line(line, 1000), soft_wrap=True)
                 self._told.add(line)
@@ -289,8 +323,10 @@ class Output:
         if streamed:
             totals = streamed.totals.finish(self.records, misfits_apart)
             found = replace(found, reading=replace(found.reading, removed=dict(streamed.removed)))
-            self.periods = self.settings.periods(self.records, totals)
-            self.say(self.periods.note if self.periods else "")
+            days = totals.times or (), totals.sizes
+            self.periods = self.settings.periods(self.records.times, self.carried, days)
+            if self.periods and not self.spool:
+                self.say(self.periods.note)
         with timed(self.timings, "score"):
             result = fitted.result(self.records, found, totals, **self.scoring)
             if self.classifies:
@@ -315,7 +351,11 @@ class Output:
             "report": asdict(self.settings),
             **extra,
         }
-        result, settings = self.settings.shown(result), self.settings
+        settings = self.settings
+        result = settings.shown(result, self.carried)
+        if settings.mask:
+            result.notes.append(_STILL_RAW.format(f"{documents} and the folder model"))
+            self._remember_hidden_words(fitted, result)
         left_out = write_outputs(
             result,
             self.folder,
@@ -328,6 +368,12 @@ class Output:
         )
         self.farewell = lambda: self._tell(result, left_out, summary)
         return json.loads((self.folder / "metrics.json").read_text(encoding="utf-8"))
+
+    def _remember_hidden_words(self, fitted: Fitted, shown: Result) -> None:
+        hidden = sorted(set(fitted.topics.vocabulary) - set(shown.vocabulary))
+        if hidden != fitted.carried.hidden_words:
+            fitted.carried = replace(fitted.carried, hidden_words=hidden)
+            save_model(self.folder / "model", fitted, self._params)
 
     def _tell(self, result: Result, left_out: list[str], summary: bool) -> None:
         self.say(*result.notes, *left_out)

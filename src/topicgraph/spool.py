@@ -1,7 +1,7 @@
 """The first pass over more documents than memory holds: they are sampled, and set aside on disk."""
 
 import json
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from topicgraph.datasets.days import day_part
 from topicgraph.datasets.in_memory import as_records
 from topicgraph.datasets.records import Records, joined, require_alike
 from topicgraph.datasets.samples import RowSample, TextSample
 from topicgraph.datasets.spellings import usual_spellings
 from topicgraph.errors import TopicGraphError
 from topicgraph.report.console import progress_bar
-from topicgraph.report.run_records import describe_input
+from topicgraph.report.run_records import describe_input, missing_columns, with_columns
 from topicgraph.text.documents import as_document
 
 IN_MEMORY = 200_000  # Up to this many documents are held whole.
@@ -30,12 +31,14 @@ class Spool:
         files: Each chunk's file, and the position of its first document.
         texts: The sample to learn from, if one of a ``size`` was asked for.
         sample, positions: The records that the report shows, and their places.
+        days: How many documents have each date, so that all of them decide how dates are read.
         about: The columns, as ``describe_input`` has them for the first chunk.
     """
 
     def __init__(self, chunks: Iterable[Records], folder: Path, size: int, verbose: bool) -> None:
         self.files: list[tuple[Path, int]] = []
         self.count = 0
+        self.days = Counter[str]()
         texts, rows, rng = TextSample(size), RowSample(SAMPLE), np.random.default_rng(0)
         folder.mkdir()
         with progress_bar("Reading", None, verbose) as bar:
@@ -47,6 +50,7 @@ class Spool:
                 rows.add(chunk, rng.random(len(chunk)))
                 if size:
                     texts.add(chunk.texts)
+                self.days.update(map(day_part, chunk.times or ()))
                 self.count += len(chunk)
                 bar.update(len(chunk))
         self.texts = texts.texts() if size else []
@@ -106,8 +110,10 @@ def checked(chunks: Iterable[object]) -> Iterator[Records]:
             for row, document in enumerate(texts if isinstance(texts, list) else (), start):
                 as_document(document, row)
             raise
-        require_alike(first := first or records, records)
+        if first is None:
+            first, missing = records, missing_columns(records)
+        require_alike(first, records)
         start += len(records)
-        yield records
+        yield with_columns(records, missing)
     if first is None:
         raise TopicGraphError("There are no documents: every chunk is empty.")

@@ -24,6 +24,8 @@ from topicgraph.models.protocol import Model, Sizes
 from topicgraph.models.registry import build_model, model_options
 from topicgraph.reading import Reader
 from topicgraph.report.carried import Carried
+from topicgraph.report.locks import locked
+from topicgraph.report.run_files import WEIGHTS, is_our_index
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.preprocessor import Preprocessor
 from topicgraph.topics.counts import TermCounts
@@ -39,7 +41,6 @@ _RUN_PARAMS = ("device", "distributed", "checkpoint_dir", "resume", "tensorboard
 _TEXT_PARAMS = ("seed_topics",)
 # No answer depends on these, and a moved sentence encoder's folder may be put right by hand.
 _UNCHECKED = ("checksum", "written_by", "params")
-_WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
 _UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.partial\.(json|safetensors)")  # from a killed save
 
 # What the code of format 1 held, and its files did not.
@@ -78,16 +79,18 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
     }
     index = json.loads(json.dumps(index, default=_plain))
     index["checksum"] = _checksum(index)
-    refuse_foreign_index(folder / INDEX)
+    _refuse_foreign_index(folder / INDEX)
     try:
-        with atomic_path(folder / _weights_name(weights)) as scratch:
-            scratch.write_bytes(weights)
-        with atomic_path(folder / INDEX) as scratch:
-            scratch.write_text(json.dumps(index) + "\n", encoding="utf-8")
-        for path in folder.iterdir():
-            is_ours = _WEIGHTS.fullmatch(path.name) or _UNFINISHED.fullmatch(path.name)
-            if is_ours and path.name != index["weights"]:
-                path.unlink(missing_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        with locked(folder):  # Or each of two saves could remove the other's weights.
+            with atomic_path(folder / _weights_name(weights)) as scratch:
+                scratch.write_bytes(weights)
+            with atomic_path(folder / INDEX) as scratch:
+                scratch.write_text(json.dumps(index) + "\n", encoding="utf-8")
+            for path in folder.iterdir():
+                is_ours = WEIGHTS.fullmatch(path.name) or _UNFINISHED.fullmatch(path.name)
+                if is_ours and path.name != index["weights"]:
+                    path.unlink(missing_ok=True)
     except OSError as error:
         raise TopicGraphError(
             f"Cannot save the model in {folder} ({error.strerror}). "
@@ -209,24 +212,13 @@ def _plain(value: object) -> object:
     return str(value)
 
 
-def refuse_foreign_index(path: Path) -> None:
-    """Other tools write a ``model.json`` too. A damaged one of ours may be replaced."""
-    if not path.is_file():
-        return
-    content = path.read_bytes()
-    has_our_weights = any(_WEIGHTS.fullmatch(other.name) for other in path.parent.iterdir())
-    try:
-        is_ours = json.loads(content)["written_by"].startswith("topicgraph")
-    except (LookupError, TypeError, AttributeError):
-        is_ours = False
-    except ValueError:
-        is_ours = has_our_weights
-    if not is_ours:
+def _refuse_foreign_index(path: Path) -> None:
+    if path.is_file() and not is_our_index(path):
         raise TopicGraphError(f"{path} is not a topicgraph model's file. Choose another folder.")
 
 
 def _read_weights(folder: Path, name: str) -> dict[str, np.ndarray]:
-    if not _WEIGHTS.fullmatch(name):
+    if not WEIGHTS.fullmatch(name):
         raise ValueError(f"{name!r} is no name for the weights")
     content = (folder / name).read_bytes()
     if _weights_name(content) != name:

@@ -20,7 +20,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.fitted import Fitted
 from topicgraph.report.console import progress_bar
 from topicgraph.report.document_files import DocumentWriter, Rows
-from topicgraph.report.folder import PARTS
+from topicgraph.report.run_files import PARTS
 from topicgraph.report.run_records import own_apostrophes
 from topicgraph.storage import load_model
 from topicgraph.text.strings import counted

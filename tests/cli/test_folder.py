@@ -15,7 +15,8 @@ import pytest
 from commands import names_in
 from flags import contents, refusal, topicgraph, write_month
 from tickets import TEXTS, fitted
-from topicgraph.report.folder import RUN_FILES, replacing
+from topicgraph.report.folder import replacing
+from topicgraph.report.plans import Plan
 
 OVERWRITE = "predict model march.csv --text text --out run --overwrite"
 
@@ -127,7 +128,7 @@ def test_only_what_the_earlier_run_wrote_is_removed():
 
 
 def test_of_two_runs_into_one_folder_the_second_is_refused():
-    with replacing(Path("new"), False, RUN_FILES) as folder:
+    with replacing(Path("new"), Plan(False)) as folder:
         (folder / "topics.csv").write_text("first")
         assert "Another run is writing" in refusal("predict model march.csv --out new")
-    assert names_in("new") == {"topics.csv"}
+    assert names_in("new") == {"topics.csv", ".topicgraph-run.json"}

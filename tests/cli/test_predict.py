@@ -1,5 +1,4 @@
 from contextlib import chdir
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -26,7 +25,7 @@ def predict(model, *arguments):
 def test_the_training_file_gets_the_runs_rows(trained):
     assert "60 documents; 0 are unassigned" in predict(trained / "model")
     assert names_in() == {"texts.csv", "new"}
-    assert names_in("new") == {"documents.csv", "doc_topics.npy"}
+    assert names_in("new") == {"documents.csv", "doc_topics.npy", ".topicgraph-run.json"}
     assert read_rows("new/documents.csv") == read_rows(trained / "documents.csv")
     np.testing.assert_allclose(np.load("new/doc_topics.npy"), np.load(trained / "doc_topics.npy"))
 
@@ -60,13 +59,13 @@ def test_a_named_dataset_can_be_labelled(trained):
 
 
 def test_earlier_labels_are_replaced_only_on_request(trained):
-    Path("new").mkdir()
-    Path("new/documents.csv").write_text("mine")
+    predict(trained / "model")
+    write_texts(sizes=(3, 2, 1))
     settings = (f"model_dir={trained}/model", *TEXTS, "output_dir=new")
     assert "overwrite=true" in refusal(*settings, command="predict")
-    assert Path("new/documents.csv").read_text() == "mine"
-    predict(trained / "model", "overwrite=true")
     assert len(read_rows("new/documents.csv")) == 60
+    predict(trained / "model", "overwrite=true")
+    assert len(read_rows("new/documents.csv")) == 6
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_grid_builds_its_corpus_and_graph_once():
     ):
         run(*SWEEP, *grid)
     assert (tokenized.call_count, counted.call_count) == (1, 1)
-    assert names_in("out") == {*"0123", "multirun.yaml", *SUMMARY_FILES}
+    assert names_in("out") == {*"0123", ".topicgraph-run.json", "multirun.yaml", *SUMMARY_FILES}
     assert all(names_in(f"out/{job}") == {*RUN_FILES, "sweep_job.json"} for job in range(4))
     advice = read_json("out/sweep.json")["recommendations"]
     assert [one["series"] for one in advice] == [{"model.sample_size": size} for size in "13"]

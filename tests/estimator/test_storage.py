@@ -11,6 +11,7 @@ import safetensors.torch
 from sklearn.base import clone
 
 from topicgraph import TopicGraphError, TopicModel
+from topicgraph.report.locks import locked
 from topicgraph.storage import _weights_name
 from zoo import MODELS, TEXTS, every_model, fitted, fitted_theta, make, quick_fit, run_python
 
@@ -197,6 +198,12 @@ def test_a_kill_at_any_point_of_a_save_leaves_a_whole_model(tmp_path):
         assert len(list(folder.iterdir())) > 2
         fitted("dwgtm").save(folder)
         assert len(list(folder.iterdir())) == 2
+
+
+def test_of_two_saves_into_one_folder_the_second_is_refused(tmp_path):
+    with locked(tmp_path), pytest.raises(TopicGraphError, match="Another run is writing"):
+        fitted("spectral").save(tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def test_saving_leaves_other_files_alone(tmp_path):

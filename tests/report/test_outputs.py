@@ -9,7 +9,8 @@ from report_results import make_result, tickets
 from topicgraph.datasets.records import Records
 from topicgraph.report import outputs
 from topicgraph.report.document_files import DocumentWriter
-from topicgraph.report.folder import RUN_FILES, replacing
+from topicgraph.report.folder import replacing
+from topicgraph.report.plans import Plan
 from workbooks import spiking
 
 COLUMNS = ["id", "text", "topic", "probability", "status", "topic_name"]
@@ -23,7 +24,7 @@ def rows(path):
 
 def write_outputs(result, folder):
     about = result.num_topics, result.names, result.topic_ids, result.parents
-    with replacing(folder, True, RUN_FILES) as new, DocumentWriter(new, *about) as writer:
+    with replacing(folder, Plan(True)) as new, DocumentWriter(new, *about) as writer:
         writer.write(result.records, result.theta, result.assignments, result.status, result.fits)
         outputs.write_outputs(result, new)
 
@@ -67,7 +68,7 @@ def test_breakdowns_are_written_only_where_they_apply(tmp_path):
     assert rows(tmp_path / "topics_by_group.csv")[1][:2] == ["'=web", "0"]
     assert rows(tmp_path / "topics_by_period.csv")[1][:2] == ["2023", "0"]
     write_outputs(tickets(), tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == FILES
+    assert {path.name for path in tmp_path.iterdir()} == {*FILES, ".topicgraph-run.json"}
 
 
 @pytest.mark.parametrize("sizes", [(), (0,), (9, 0, 1200)])

@@ -6,8 +6,9 @@ from report_results import make_result, tickets
 from topicgraph.analysis.masked import masked
 from topicgraph.report import workbook
 from topicgraph.report.document_files import DocumentWriter
-from topicgraph.report.folder import RUN_FILES, replacing
+from topicgraph.report.folder import replacing
 from topicgraph.report.outputs import write_outputs
+from topicgraph.report.plans import Plan
 from workbooks import columns, five_topics, opened, spiking
 
 AWKWARD = [
@@ -20,17 +21,30 @@ AWKWARD = [
     "TRUE",
     "密码 🙂",
     " a\nb",
+    "<b>a & b</b>",
+    "https://example.com/a",
 ]
 
 
 def test_text_stays_text(tmp_path):
-    result = make_result(AWKWARD, [0] * 9, ids=AWKWARD, columns={"=note": AWKWARD})
+    result = make_result(AWKWARD, [0] * len(AWKWARD), ids=AWKWARD, columns={"=note": AWKWARD})
     result.names = ['=HYPERLINK("x")']
     book = opened(result, tmp_path / "results.xlsx")
     documents = columns(book["Documents"])
     assert documents["id"] == documents["text"] == documents["=note"] == AWKWARD
     assert columns(book["Topics"])["name"] == result.names
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
+
+
+@pytest.mark.parametrize("text", ["<r>fees & charges</r>", "<r></r>", "<r><t>a</t></r>", "_x0041_"])
+def test_what_looks_like_the_workbooks_own_markup_stays_text(tmp_path, text):
+    result = make_result([text], [0], ids=[text], columns={text: [text]})
+    result.names = [text]
+    opened(result, tmp_path / "results.xlsx")
+    sheets = pd.read_excel(tmp_path / "results.xlsx", None, engine="calamine")
+    rows = sheets["Documents"]
+    cells = [rows["id"][0], rows["text"][0], rows.columns[-1], sheets["Topics"]["name"][0]]
+    assert [cell.strip() for cell in cells] == [text] * 4
 
 
 def test_what_xml_cannot_hold_does_not_spoil_the_file(tmp_path):
@@ -56,11 +70,12 @@ def test_every_sheet_has_filters_frozen_headings_and_widths(tmp_path):
 
 
 def test_only_a_run_that_asks_has_a_workbook(tmp_path):
-    write_outputs(tickets(), tmp_path, workbook=True, examples=False)
+    with replacing(tmp_path, Plan(True)) as new:
+        write_outputs(tickets(), new, workbook=True, examples=False)
     book = openpyxl.load_workbook(tmp_path / "results.xlsx")
     assert book.sheetnames == ["Topics", "Documents"]
     assert "example" not in columns(book["Topics"])
-    with replacing(tmp_path, True, RUN_FILES) as new:
+    with replacing(tmp_path, Plan(True)) as new:
         write_outputs(tickets(), new)
     assert not (tmp_path / "results.xlsx").exists()
 
@@ -119,5 +134,5 @@ def test_masking_reaches_every_file_but_the_csv_tables(tmp_path):
     shown = str([list(sheet.values) for sheet in book]).lower()
     assert [secret for secret in secrets if secret.lower() in shown] == []
     documents = columns(book["Documents"])
-    assert (documents["id"][0], documents["at"][0]) == ("570306133677", "1712139300")
+    assert (documents["id"][0], documents["at"][0]) == ("[number] (record 1)", "1712139300")
     assert text in (tmp_path / "documents.csv").read_text()

@@ -215,3 +215,48 @@ def test_a_file_that_is_not_the_workbook_is_reported(path):
     openpyxl.Workbook().save(path)
     with pytest.raises(TopicGraphError, match="no sheet called Topics"):
         read(path)
+
+
+def sort_columns(sheet, letters):
+    rows = range(2, sheet.max_row + 1)
+    cells = [[sheet[f"{letter}{row}"].value or "" for letter in letters] for row in rows]
+    for row, values in zip(rows, sorted(cells, key=str, reverse=True), strict=True):
+        for letter, value in zip(letters, values, strict=True):
+            sheet[f"{letter}{row}"] = value
+
+
+@pytest.mark.parametrize("hide", [masked, lambda result: result])
+@pytest.mark.parametrize("letters", ["AB", "B", "BCD", "D", "DE", "EF"])
+def test_a_correction_after_sorting_some_columns_is_refused_with_a_cell(path, letters, hide):
+    result = five_topics()
+    result.records.texts = [f"call {letter} on 202-555-0142" for letter in "abcdefghijklmnopqrstu"]
+    book = typed(path, {}, hide(result))
+    sort_columns(book["Documents"], letters)
+    book["Documents"]["D3"] = "T3"
+    book.save(path)
+    found = mistakes(path, result)
+    assert found
+    assert all(cell.startswith("Documents!") and "sort whole" in found[cell] for cell in found)
+
+
+def test_names_that_were_sorted_without_their_ids_are_refused(path):
+    book = typed(path, {})
+    sort_columns(book["Topics"], "BC")
+    book.save(path)
+    assert "sorted without" in mistakes(path)["Topics!B2"]
+
+
+def test_many_corrections_are_no_sorting(path):
+    typed(path, {f"Documents!D{row}": "T5" for row in range(2, 14)} | {"Documents!D18": "T1"})
+    assert len(read(path).corrections) == 13
+
+
+@pytest.mark.parametrize(
+    "text", ["a\r\nb\x1b_x0041_ c", "x" * 40_000, "<r>a &amp; b</r>", "[number] 4111111111111111"]
+)
+@pytest.mark.parametrize("hide", [masked, lambda result: result])
+def test_a_row_is_known_however_its_text_is_shown(path, text, hide):
+    result = five_topics()
+    result.records.texts[0] = text
+    typed(path, {"Documents!D2": "T2"}, hide(result))
+    assert read(path, result) == Edits(corrections={0: "T2"})

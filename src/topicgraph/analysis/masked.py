@@ -1,62 +1,93 @@
-"""A result with nothing private in it."""
+"""A result with nothing private in it, from which all that is handed over is drawn."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
 import regex
 
-from topicgraph.analysis.quotes import quote
+from topicgraph.analysis.private_words import PrivateWords
 from topicgraph.analysis.result import Result
-from topicgraph.text.masking import NUMBER, mask, mask_emails
-from topicgraph.text.tokenizer import normalize
+from topicgraph.datasets.names import fold
+from topicgraph.text.masking import NUMBER, mask, mask_cell, masked_values, told_apart
 
-WITNESSES = 3  # The documents in which a word is looked up, to see whether masking takes it.
-_WORD = regex.compile(r"\w++(?:[-./:]\w++)*+")
+# In a column of dates, these are Unix times and compact dates, though they look like phone numbers.
+_TIME_AS_NUMBER = regex.compile(r"(?:\d{9}|[12]\d{5,18})(?:\.\d+)?")
+_WORD_LISTS = ("missing_words", "words_without_vectors")
 
 
-def masked(result: Result) -> Result:
-    """The result with its quotes masked, and with no masked word in its top words and names."""
-    is_private = _private_words(result)
+def masked(result: Result, hidden_terms: Collection[str] = ()) -> Result:
+    """The result without what masking takes. ``hidden_terms`` are those that it took earlier.
 
-    def masked_name(name: str) -> str:
-        return _WORD.sub(lambda word: NUMBER if is_private(word[0]) else word[0], mask(name))
-
-    # An id keeps its digits, which find the row again.
-    ids = result.records.ids and [mask_emails(str(cell)) for cell in result.records.ids]
+    Texts are masked as they are quoted, and other columns by :func:`masked_columns`. A private
+    term of the vocabulary becomes ``[number]``.
+    """
+    private = PrivateWords(result, hidden_terms)
+    parents = told_apart({parent: private.hide(parent) for parent in result.parents})
+    lists = {
+        key: private.without(result.metrics[key]) for key in _WORD_LISTS if key in result.metrics
+    }
     return replace(
-        result,
-        records=replace(result.records, ids=ids),
+        _with_masked_groups(_with_masked_ids(result)),
         mask=True,
-        top_words=[
-            [term for term in terms if masked_name(term) == term] for terms in result.top_words
-        ],
-        names=list(map(masked_name, result.names)),
-        parents=list(map(masked_name, result.parents)),
+        vocabulary=[NUMBER if term in private else term for term in result.vocabulary],
+        top_words=list(map(private.without, result.top_words)),
+        names=list(map(private.hide, result.names)),
+        parents=[parents[parent] for parent in result.parents],
+        cleaned=private.cleaned_texts(),
+        metrics=masked_values(result.metrics | lists),
+        notes=masked_values(result.notes),
+        title=masked_values(result.title),
     )
 
 
-def _private_words(result: Result) -> Callable[[str], bool]:
-    """A test for words that are masked alone, or where they stand: "4242" after "ending in"."""
-    word_ids = {word: index for index, word in enumerate(result.vocabulary)}
-    documents = result.corpus.presence.tocsc()
+def masked_columns(result: Result, rows: int) -> list[tuple[str, Sequence[str]]]:
+    """The heading and the first ``rows`` cells of each of the user's other columns."""
+    columns: list[tuple[str, Sequence[str]]] = []
+    hide = cache(mask_cell)
+    for heading, cells in result.records.columns.items():
+        are_dates = cells == result.records.times
+        shown = [
+            cell if are_dates and _TIME_AS_NUMBER.fullmatch(cell) else hide(str(cell), heading)
+            for cell in cells[:rows]
+        ]
+        columns.append((mask(heading), shown))
+    return columns
 
-    @cache
-    def lost_words(row: int) -> set[str]:
-        text = quote(replace(result, mask=False), row)
-        if (hidden := mask(text)) == text:
-            return set()
-        before, after = (set(regex.findall(r"\w+", normalize(form))) for form in (text, hidden))
-        return before - after
 
-    @cache
-    def is_private(word: str) -> bool:
-        if mask(word.upper()) != word.upper():
-            return True
-        if (index := word_ids.get(word := normalize(word))) is None:
-            return False
-        rows = documents.indices[documents.indptr[index] : documents.indptr[index + 1]]
-        rows, parts = rows[:: len(rows) // WITNESSES + 1].tolist(), regex.findall(r"\w+", word)
-        return 2 * sum(not lost_words(row).isdisjoint(parts) for row in rows) > len(rows)
+def _with_masked_ids(result: Result) -> Result:
+    """A masked id gives its row's place in the table of documents, to find it there."""
+    if result.records.ids is None:
+        return result
+    has_places = result.streamed is None or result.positions is not None
+    ids = []
+    for row, cell in enumerate(map(str, result.records.ids)):
+        shown = mask(cell)
+        if shown != cell and has_places:
+            shown += f" (record {result.position(row) + 1})"
+        ids.append(shown)
+    return replace(result, records=replace(result.records, ids=ids))
 
-    return is_private
+
+def _with_masked_groups(result: Result) -> Result:
+    """Groups that would look alike are numbered, the largest first."""
+    records, totals = result.records, result.totals
+    if records.groups is None or totals.groups is None:
+        return result
+    sizes = Counter[str]()
+    for group, size in zip(totals.groups, totals.sizes.tolist(), strict=True):
+        sizes[group] += size
+    sources = [name for name, cells in records.columns.items() if _alike(cells, records.groups)]
+    heading = next(iter(sources), "")
+    shown = told_apart({group: mask_cell(group, heading) for group, _ in sizes.most_common()})
+    groups = [shown[group] for group in records.groups]
+    columns = records.columns | dict.fromkeys(sources, groups)
+    streamed = result.streamed and replace(totals, groups=[shown[g] for g in totals.groups])
+    records = replace(records, groups=groups, columns=columns)
+    return replace(result, records=records, streamed=streamed)
+
+
+def _alike(cells: Iterable[str], groups: Iterable[str]) -> bool:
+    pairs = zip(cells, groups, strict=True)
+    return all(cell == group or fold(str(cell)) == fold(group) for cell, group in pairs)

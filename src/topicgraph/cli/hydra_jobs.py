@@ -11,7 +11,7 @@ from topicgraph.cli import jobs
 from topicgraph.cli.keys import plain_config
 from topicgraph.cli.output_folder import how_to_resume, in_sweep, is_requeued, output_folder
 from topicgraph.errors import TopicGraphError
-from topicgraph.report.folder import CHECKPOINT, claim_folder
+from topicgraph.report.run_files import CHECKPOINT
 
 
 def train(hydra_config: DictConfig) -> None:
@@ -25,7 +25,7 @@ def train(hydra_config: DictConfig) -> None:
         if is_requeued() and share((own_folder / CHECKPOINT).exists):
             resume = trainer["resume"] = True
         # Under torchrun, Hydra gives each rank a folder of its own.
-        folder = share(lambda: claim_folder(own_folder, overwrite or resume))
+        folder = share(lambda: jobs.claim_for_fit(config, own_folder, overwrite or resume))
         if in_sweep() and not share((folder / CHECKPOINT).exists):
             trainer["resume"] = False  # This job had not begun when its sweep stopped.
         try:
@@ -45,7 +45,7 @@ def train(hydra_config: DictConfig) -> None:
 def label(hydra_config: DictConfig) -> None:
     with output_folder(hydra_config) as folder:
         config = plain_config(hydra_config, "predict")
-        claim_folder(folder, check_value("overwrite", config["overwrite"], bool))
+        check_value("overwrite", config["overwrite"], bool)
         jobs.label(config, folder)
 
 

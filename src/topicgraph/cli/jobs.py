@@ -7,16 +7,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from topicgraph.cli.inputs import read_dataset, read_in_chunks
+from topicgraph.cli.later_files import read_as_before
 from topicgraph.datasets import Records
 from topicgraph.datasets.parts import find_parts, is_pattern
 from topicgraph.datasets.table import EmptyFileError
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.estimator import TopicModel
 from topicgraph.fitting import timed
+from topicgraph.report.carried import Carried, named_columns, run_file
+from topicgraph.report.folder import claim_folder
+from topicgraph.report.ownership import check_inputs
+from topicgraph.report.plans import Plan, inputs_of
+from topicgraph.report.report_settings import ReportSettings
+from topicgraph.report.run_files import CHECKPOINT, LABEL_FILES
 from topicgraph.report.run_records import read_run_chunks
+from topicgraph.text.masking import mask
+from topicgraph.text.strings import one_line
 from topicgraph.topics.chat_server import ChatServer
 
 Config = dict[str, Any]
@@ -38,6 +45,13 @@ def estimator_params(config: Config, folder: Path | None) -> dict[str, Any]:
     return TopicModel().set_params(**params, **config["text"], **config["trainer"]).get_params()
 
 
+def claim_for_fit(config: Config, folder: Path, may_replace: bool) -> Path:
+    """Refuse the folder before a long file is read, and before several ranks start to train."""
+    files = ReportSettings.checked(config["report"], Carried()).files()
+    plan = Plan(may_replace, files | {"config.yaml", CHECKPOINT}, inputs_of(config))
+    return claim_folder(folder, plan)
+
+
 def fit(config: Config, folder: Path, in_sweep: bool = False, resumes: bool = False) -> None:
     """A sweep ends with one table, and its jobs share their documents."""
     model = TopicModel(**estimator_params(config, folder))
@@ -53,11 +67,16 @@ def fit(config: Config, folder: Path, in_sweep: bool = False, resumes: bool = Fa
 
 def predict(config: Config, folder: Path) -> None:
     model, dataset = _load(config), config["dataset"]
+    carried = model._up_to_date().carried
     if not (config["scheduler"] or is_pattern(dataset["path"])):
-        return _write_results(model, _new_documents(config), config, folder, new=True)
+        chunks, _ = _new_documents(config, carried)
+        return _write_results(model, chunks, config, folder, new=True)
     for path in find_parts(dataset["path"], folder).values():
         with suppress(EmptyFileError):
-            _new_documents(config, path)
+            first = config | {"dataset": dataset | {"path": path}}
+            for note in _new_documents(first, carried)[1]:
+                print(one_line(mask(note) if config["report"]["mask"] else note, 1000))
+            dataset |= named_columns(first["dataset"])
             break
     reading = {key: value for key, value in dataset.items() if key not in ("_target_", "path")}
     options = {"overwrite": config["overwrite"], "config": config, **config["report"]}
@@ -74,17 +93,23 @@ def label(config: Config, folder: Path) -> None:
         return _write_results(model, chunks, config, folder, new=True)
     if columns != [None] * 3:
         print("There is no report, since it would replace the model's: choose another output_dir.")
+    # The chunks do not say which file they come from.
+    check_inputs(folder, LABEL_FILES, inputs_of(config))
     model.write_labels(chunks, folder, overwrite=config["overwrite"], **config["report"])
 
 
 def update(config: Config, folder: Path) -> None:
-    _write_results(_load(config), _new_documents(config), config, folder, update=True)
+    model = _load(config)
+    chunks, _ = _new_documents(config, model._up_to_date().carried)
+    _write_results(model, chunks, config, folder, update=True)
 
 
 def edit(config: Config, folder: Path) -> None:
     run = Path(config["model_dir"]).parent
     model = _load(config).apply_workbook(run)
-    is_new = earlier(config, "metrics.json").get("new_documents", False)
+    # A masked run's config may have masked the columns' names.
+    config["dataset"] |= model._state().carried.columns
+    is_new = run_file(run, "metrics.json").get("new_documents", False)
     _write_results(model, read_run_chunks(run), config, folder, new=is_new)
 
 
@@ -93,49 +118,25 @@ def holds_model(folder: Path, config: Config) -> bool:
     return model in (folder.resolve(), (folder / "model").resolve())
 
 
-def earlier(config: Config, name: str, section: str | None = None) -> Config:
-    """A file of the run whose model is used, or one section of it, as far as there is one."""
-    parse: Any = json.loads if name.endswith(".json") else yaml.safe_load
-    try:
-        content = parse((Path(config["model_dir"]).parent / name).read_bytes())
-        content = content[section] if section else content
-    except (OSError, ValueError, LookupError, TypeError, yaml.YAMLError):
-        return {}
-    return content if isinstance(content, dict) else {}
-
-
-def _new_documents(config: Config, path: Path | None = None) -> Iterator[Records]:
-    """Where no column is named, take the one that the earlier run had, if the new file has it."""
-    dataset, report = config["dataset"], config["report"]
-    columns = {
-        key: name
-        for key, name in earlier(config, "config.yaml", "dataset").items()
-        if str(key).endswith("_column") and name is not None and dataset.get(key, "") is None
-    }
-
-    def attempt(chosen: Config) -> Iterator[Records]:
-        return read_in_chunks(dataset | chosen | ({"path": path} if path else {}))
-
-    try:
-        chunks = attempt(columns)
-    except TopicGraphError:
-        for key, name in list(columns.items()):
-            try:
-                attempt({key: name})
-            except TopicGraphError:
-                del columns[key]
-        chunks = attempt(columns)
-    dataset |= columns
-    if "time_column" in columns:  # One month's dates may not show which is the day.
-        before = earlier(config, "metrics.json", "report")
-        report |= {key: report[key] or before.get(key) for key in ("date_order", "period")}
-    return chunks
+def _new_documents(config: Config, carried: Carried) -> tuple[Iterator[Records], list[str]]:
+    """The chunks, and what to tell of the model's columns that the new file lacks."""
+    chunks, taken, notes = read_as_before(config["dataset"], carried.columns)
+    config["dataset"] |= taken
+    if "time_column" in taken:
+        config["report"]["period"] = config["report"]["period"] or carried.period
+    return chunks, notes
 
 
 def _load(config: Config) -> TopicModel:
+    """No setting of a command makes a model give up what it has kept private."""
     if config["model_dir"] is None:
         raise TopicGraphError("Say which model to use: set model_dir to a run's model folder.")
     model = TopicModel.load(str(config["model_dir"]), device=config["trainer"]["device"])
+    carried = model._state().carried
+    if carried.mask:
+        config["report"]["mask"] = True
+    if not carried.examples:
+        config["report"]["examples"] = False
     return model.set_params(verbose=True)
 
 

@@ -13,7 +13,6 @@ from typing import Any, TextIO
 from topicgraph.cli.flags import FLAGS, build_parser, in_flags
 from topicgraph.errors import TopicGraphError
 
-_PRIVACY = ("examples", "mask")
 _FILES = {"workbook": True, "doc_topics": None}
 
 
@@ -42,7 +41,6 @@ def _run(given: argparse.Namespace) -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     from topicgraph.cli import jobs  # Deferred, for a quick --help.
-    from topicgraph.report.folder import claim_folder
 
     config = _fit_config(given) if given.command == "fit" else _later_config(given)
     for key, value in vars(given).items():
@@ -55,8 +53,9 @@ def _run(given: argparse.Namespace) -> None:
             f"{folder} holds the model that is read, which stays as it is: choose another --out."
         )
     made = [path for path in (folder, *folder.parents) if not path.exists()]
-    claim_folder(folder, config["overwrite"])
     try:
+        if given.command == "fit":
+            jobs.claim_for_fit(config, folder, config["overwrite"])
         getattr(jobs, given.command)(config, folder)
     finally:
         with suppress(OSError):  # A run that has written nothing leaves nothing.
@@ -81,21 +80,18 @@ def _fit_config(given: argparse.Namespace) -> dict[str, Any]:
 
 
 def _later_config(given: argparse.Namespace) -> dict[str, Any]:
-    from topicgraph.cli import jobs
     from topicgraph.cli.defaults import fixed_settings, settings_in
+    from topicgraph.report.carried import run_file
 
     run = Path(given.run).expanduser()
     config = fixed_settings("predict") | {"dataset": settings_in("dataset/file")}
     config["model_dir"] = str((run / "model" if (run / "model").is_dir() else run).absolute())
-    report = config["report"] | _FILES
-    earlier = jobs.earlier(config, "config.yaml", "report") | jobs.earlier(
-        config, "metrics.json", "report"
-    )
-    # An edit is the same run again. Otherwise, what was kept private stays so.
-    kept = earlier.keys() & (report.keys() if given.command == "edit" else _PRIVACY)
-    config["report"] = report | {key: earlier[key] for key in kept}
-    if given.command == "edit":
-        config["dataset"] = jobs.earlier(config, "config.yaml", "dataset") or config["dataset"]
+    config["report"] |= _FILES
+    if given.command == "edit":  # It is the same run again.
+        run = Path(str(config["model_dir"])).parent
+        earlier = run_file(run, "config.yaml", "report") | run_file(run, "metrics.json", "report")
+        config["report"] |= {key: earlier[key] for key in earlier.keys() & config["report"].keys()}
+        config["dataset"] = run_file(run, "config.yaml", "dataset") or config["dataset"]
     else:
         config["dataset"]["path"] = given.file
     return config | {"scheduler": None} if given.command == "predict" else config

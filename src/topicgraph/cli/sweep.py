@@ -18,8 +18,6 @@ from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
 from topicgraph.analysis.sweep_jobs import (
-    SUMMARY_FILES,
-    TABLE_FILES,
     job_records,
     read_jobs,
     write_record,
@@ -33,7 +31,6 @@ from topicgraph.cli.output_folder import (
     remove_if_unused,
 )
 from topicgraph.errors import TopicGraphError
-from topicgraph.report.folder import refuse_earlier_result
 from topicgraph.text.strings import one_line
 
 
@@ -42,26 +39,21 @@ class SweepStart(Callback):
 
     folder: ClassVar[Path | None] = None
     launcher: ClassVar[DictConfig]
+    is_masked: ClassVar[bool] = False
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         try:
             folder = Path(config.hydra.sweep.dir).absolute()
             if _is_first_rank():
-                _clear(folder, config.overwrite or config.trainer.resume or is_requeued())
+                from topicgraph.cli.sweep_folder import clear  # Deferred, for a quick --help.
+
+                settings: Any = OmegaConf.to_container(config)
+                clear(folder, config.overwrite or config.trainer.resume or is_requeued(), settings)
         except USER_ERRORS as error:  # Hydra would turn an exception into a warning.
             sys.exit(f"Error: {describe(error)}")
         limit_threads(config.hydra.launcher)
         SweepStart.folder, SweepStart.launcher = folder, config.hydra.launcher
-
-
-def _clear(folder: Path, may_replace: bool) -> None:
-    """Make sure that nothing of an earlier sweep enters this one's summary."""
-    records = job_records(folder)
-    if not may_replace:
-        for used in (folder, *(record.parent for record in records)):
-            refuse_earlier_result(used)
-    for path in (*records, *(folder / name for name in SUMMARY_FILES + TABLE_FILES)):
-        path.unlink(missing_ok=True)
+        SweepStart.is_masked = config.report.mask is True
 
 
 def _is_first_rank() -> bool:
@@ -153,14 +145,18 @@ def _has_jobs(folder: Path) -> bool:
 def _summarize(folder: Path) -> tuple[int, int]:
     """Returns how many jobs failed, and how many there were."""
     from topicgraph.analysis.comparison import summarize
+    from topicgraph.cli.sweep_folder import masked_jobs, record_summary
     from topicgraph.report.console import plain_console
     from topicgraph.report.sweep_outputs import print_sweep, write_sweep
 
     jobs = read_jobs(folder)
+    if SweepStart.is_masked:
+        jobs = masked_jobs(folder, jobs)
     sweep = summarize(jobs)
     if not sweep.finished and len({job.error for job in jobs}) == 1:
         raise TopicGraphError(f"Every job failed. {jobs[0].error}")
     write_sweep(sweep, folder)
+    record_summary(folder)
     console = plain_console()
     print_sweep(sweep, console)
     console.print(f"Results: {folder}\nSummary: {folder / 'sweep.html'}", soft_wrap=True)

@@ -5,52 +5,32 @@ import subprocess
 import sys
 import tempfile
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.files import atomic_path, remedy
 from topicgraph.report import undo
+from topicgraph.report.locks import locked
+from topicgraph.report.manifest import describe_files, write_manifest
+from topicgraph.report.ownership import check_plan
+from topicgraph.report.pending_edits import was_saved_again
+from topicgraph.report.plans import Plan
+from topicgraph.report.run_files import PARTS, WORKBOOK, is_among
 
-CHECKPOINT = "checkpoint.safetensors"
-PARTS = "documents-parts"
-LABEL_FILES = ("documents.csv", "documents.parquet", "doc_topics.npy")
-_SHARES = ("topics_by_group.csv", "topics_by_period.csv")
-RUN_FILES = (
-    *LABEL_FILES,
-    PARTS,
-    "config.yaml",
-    "metrics.json",
-    "model",
-    "report.html",
-    "results.xlsx",
-    *_SHARES,
-    "topic_word.csv",
-    "topics.csv",
-)
-_RESULTS = (CHECKPOINT, "sweep.csv", *RUN_FILES)
-# What a run wrote whose metrics.json does not list its files.
-_UNLISTED = ("config.yaml", "documents.csv", "doc_topics.npy", *_SHARES)
-_WEIGHTS = f"model/weights-{'[0-9a-f]' * 16}.safetensors"
 _SCRATCH = ".topicgraph-partial-"
 
 
-def refuse_earlier_result(folder: Path) -> None:
-    if found := [name for name in _RESULTS if (folder / name).exists()]:
-        resume = ", or trainer.resume=true to continue that run" if found == [CHECKPOINT] else ""
-        raise TopicGraphError(
-            f"{folder} holds an earlier result ({found[-1]}). "
-            f"Choose another output_dir, or add overwrite=true to replace it{resume}."
-        )
-
-
-def claim_folder(folder: Path, may_replace: bool) -> Path:
+def claim_folder(folder: Path, plan: Plan) -> Path:
     """Find out before the work, not after it, whether its results can go into ``folder``."""
-    if not may_replace:
-        refuse_earlier_result(folder)
+    check_plan(folder, plan)
+    return _writable(folder)
+
+
+def _writable(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -62,25 +42,24 @@ def claim_folder(folder: Path, may_replace: bool) -> Path:
 
 
 @contextmanager
-def replacing(folder: Path, may_replace: bool, stale: Collection[str]) -> Iterator[Path]:
+def replacing(folder: Path, plan: Plan) -> Iterator[Path]:
     """Yield an empty folder, whose files move into ``folder`` if the block ends without an error.
 
-    An earlier run's files with ``stale`` names go in the same step, and the user's own stay. Should
+    An earlier run's stale files go in the same step, and the user's own stay. Should
     this process be killed, a watcher puts back what had been moved; after a power cut, the next
     run does.
     """
-    with _locked(claim_folder(folder, True)):
+    with locked(_writable(folder)):
         for left in folder.glob(f"{_SCRATCH}*"):
             undo.undo(left)
-        if not may_replace:
-            refuse_earlier_result(folder)
+        check_plan(folder, plan)
         scratch = folder.absolute() / f"{_SCRATCH}{uuid.uuid4().hex[:12]}"
         new, watch = scratch / "new", [sys.executable, "-I", "-S", undo.__file__, str(scratch)]
         watcher = subprocess.Popen(watch, stdin=subprocess.PIPE, start_new_session=True)
         try:
             new.mkdir(parents=True)
             yield new
-            _commit(new, scratch.parent, stale)
+            _commit(new, scratch.parent, plan)
         except TopicGraphError as error:
             error.args = (str(error).replace(str(new), str(folder)),)
             raise
@@ -109,33 +88,28 @@ def _as_shown(error: OSError, new: Path, folder: Path) -> Path | None:
     return path if path.is_relative_to(folder.absolute()) else None
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    path = folder / undo.LOCK
-    try:
-        lock = FileLock(path).acquire(timeout=0)
-    except Timeout:
-        raise TopicGraphError(
-            f"Another run is writing into {folder}. Wait for it, or choose another output_dir."
-        ) from None
-    with lock:
-        try:
-            yield
-        finally:
-            with suppress(OSError):  # Windows removes it on release, and not before.
-                path.unlink()
-
-
-def _commit(new: Path, folder: Path, stale: Collection[str]) -> None:
+def _commit(new: Path, folder: Path, plan: Plan) -> None:
     """Only renames, which take a millisecond together, and are listed first for ``undo``."""
-    scratch, names = new.parent, list(_entries(new, folder))
+    scratch = new.parent
+    written = [path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()]
+    files = describe_files(new, written, plan.is_masked)
+    # The user may have saved something while the run worked.
+    own = check_plan(folder, replace(plan, may_replace=True, files=set(written)))
+    stale = [name for name in own if is_among(name, plan.stale)]
+    write_manifest(new, {name: own[name] for name in own.keys() - stale} | files)
+
+    names = list(_entries(new, folder))
     for name in names:
         if (path := folder / name).exists() and path.is_dir() != (new / name).is_dir():
             kind = "folder" if path.is_dir() else "file"
             raise TopicGraphError(f"The {kind} {path} is in the way. Move it, and run again.")
-    old = {folder / name for name in names} | _earlier_files(folder, stale)
-    moves = [(path, scratch / f"old-{n}") for n, path in enumerate(filter(Path.exists, old))]
-    moves += [(new / name, folder / name) for name in names]
+    going = {folder / name for name in names} | {folder / name for name in stale}
+    old = [path for path in going if path.exists()]
+    places = {path: scratch / f"old-{number}" for number, path in enumerate(old)}
+    if WORKBOOK in stale and was_saved_again(folder, own):  # It may hold notes of the user's.
+        places[folder / WORKBOOK] = kept = _free_name(folder)
+        plan.notes.append(f"The earlier workbook had been changed, so it is kept as {kept.name}.")
+    moves = [*places.items(), *((new / name, folder / name) for name in names)]
     with atomic_path(scratch / undo.JOURNAL) as journal:
         journal.write_text(json.dumps([[str(p.relative_to(folder)) for p in m] for m in moves]))
     for source, target in moves:
@@ -152,13 +126,6 @@ def _entries(new: Path, folder: Path) -> Iterator[Path]:
         yield from (part.relative_to(new) for part in (path.iterdir() if is_joined else [path]))
 
 
-def _earlier_files(folder: Path, names: Collection[str]) -> set[Path]:
-    """Those that the earlier run says it wrote. They would describe other topics."""
-    try:
-        metrics = json.loads((folder / "metrics.json").read_bytes())
-        listed = set(metrics.get("files", _UNLISTED if "npmi" in metrics else ()))
-    except (OSError, ValueError, TypeError, AttributeError):
-        listed = set()
-    found = (path for name in names for path in (folder / name, *folder.glob(f"{name}/*")))
-    files = {path for path in found if path.relative_to(folder).as_posix() in listed}
-    return {*filter(Path.is_file, files), *(folder.glob(_WEIGHTS) if "model" in names else ())}
+def _free_name(folder: Path) -> Path:
+    paths = (folder / f"results-earlier-{number}.xlsx" for number in count(1))
+    return next(path for path in paths if not path.exists())

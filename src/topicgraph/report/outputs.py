@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import asdict
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from topicgraph.report.csv_safe import open_csv, write_csv
 from topicgraph.report.page import write_report
 from topicgraph.report.tables import changes_table, topics_table
 from topicgraph.report.workbook import write_workbook
+from topicgraph.text.masking import NUMBER
 
 
 def write_outputs(
@@ -51,10 +53,7 @@ def write_outputs(
             sheets[f"By {part}"].insert(1, "topic_id", table["topic_id"])
 
     if topic_word:
-        with open_csv(folder / "topic_word.csv") as matrix:
-            matrix.write_row(["word", *result.topic_ids])
-            for word, weights in zip(result.vocabulary, result.topic_word.T, strict=True):
-                matrix.write_row([word, *(f"{weight:.7g}" for weight in weights)])
+        _write_topic_word(result, folder / "topic_word.csv")
 
     write_report(result, folder / "report.html", examples=examples, periods=periods, home=home)
     left_out = []
@@ -65,10 +64,24 @@ def write_outputs(
         left_out = write_workbook(result, path, sheets, examples=examples, documents=documents)
 
     files = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    metrics = _metrics(result, periods) | {"files": sorted(files)}
+    # The weights are named for their content, and parts for the user's files.
+    listed = [name for name in files if not (result.mask and "/" in name)]
+    metrics = _metrics(result, periods) | {"files": sorted(listed)}
     with atomic_path(folder / "metrics.json") as scratch:
         scratch.write_text(json.dumps(_plain(metrics), indent=2) + "\n", encoding="utf-8")
     return left_out
+
+
+def _write_topic_word(result: Result, path: Path) -> None:
+    """The masked words share the last row, so that each topic still sums to 1."""
+    is_masked = np.array([result.mask and word == NUMBER for word in result.vocabulary])
+    rows = list(compress(zip(result.vocabulary, result.topic_word.T, strict=True), ~is_masked))
+    if is_masked.any():
+        rows.append((NUMBER, result.topic_word[:, is_masked].sum(axis=1)))
+    with open_csv(path) as matrix:
+        matrix.write_row(["word", *result.topic_ids])
+        for word, weights in rows:
+            matrix.write_row([word, *(f"{weight:.7g}" for weight in weights)])
 
 
 def _metrics(result: Result, periods: Periods | None) -> dict[str, Any]:

@@ -1,22 +1,22 @@
 """A run's input, read back from its folder, so that an edit needs nothing else.
 
-The table of documents has the cells. What it cannot say stands under ``input`` in ``metrics.json``.
+The table of documents has the cells. What it cannot say stands in the run's ``input_record``.
 """
 
 import csv
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from topicgraph.datasets.delimited import MAX_CELL_CHARACTERS
-from topicgraph.datasets.names import fold
+from topicgraph.datasets.names import fold, unique_names
 from topicgraph.datasets.records import ROLES, Records
 from topicgraph.errors import TopicGraphError
 from topicgraph.report.csv_safe import looks_guarded
 from topicgraph.report.document_files import DOCUMENT_COLUMNS
+from topicgraph.report.manifest import digest, input_record
 from topicgraph.text.strings import as_text
 
 _CHUNK_ROWS = 20_000
@@ -33,8 +33,32 @@ def describe_input(records: Records) -> dict[str, Any]:
     }
 
 
+def missing_columns(records: Records) -> dict[str, str]:
+    """A column's name for the groups, and for the times, if no column holds them yet."""
+    about = {role: _source(getattr(records, role), records.columns) for role in ("groups", "times")}
+    roles = [role for role, source in about.items() if source and "values" in source]
+    names = unique_names([*records.columns, *(role.removesuffix("s") for role in roles)], [])
+    return dict(zip(roles, names[len(records.columns) :], strict=True))
+
+
+def with_columns(records: Records, names: dict[str, str]) -> Records:
+    """The records with their :func:`missing_columns`, so that the table of documents has them."""
+    added = {name: getattr(records, role) for role, name in names.items()}
+    return replace(records, columns=records.columns | added) if added else records
+
+
+def grouping_columns(records: Records) -> dict[str, str]:
+    """The user's own names for the columns of the groups and the times, as a reader takes them."""
+    found = {}
+    for role in "group", "time":
+        source = _source(getattr(records, f"{role}s"), records.columns) or {}
+        if source.get("column", role) != role:
+            found[f"{role}_column"] = source["column"]
+    return found
+
+
 def describe_table(path: Path) -> dict[str, str]:
-    return {"file": path.name, "sha256": _digest(path)}
+    return {"file": path.name, "sha256": digest(path)}
 
 
 def own_apostrophes(records: Records, start: int = 0) -> list[list[int]]:
@@ -66,23 +90,23 @@ def _source(values: Sequence[str] | None, columns: dict[str, Sequence[str]]) -> 
 
 def read_run_chunks(folder: Path) -> Iterator[Records]:
     """The records of a run that wrote a workbook."""
-    try:
-        about = json.loads((folder / "metrics.json").read_bytes())["input"]
-        path = folder / Path(about["file"]).name
-        unchanged = _digest(path) == about["sha256"]
-    except OSError as error:
+    about = input_record(folder)
+    aside = (
+        "move results.xlsx aside, run topicgraph predict on the texts as one file, and type the "
+        "edits into the workbook that it writes."
+    )
+    if not (folder / "metrics.json").is_file():
+        raise TopicGraphError(f"{folder} has no metrics.json. Name the whole folder of a run.")
+    if not {"file", "sha256"} <= about.keys():
         raise TopicGraphError(
-            f"Cannot open {error.filename}: {error.strerror}. Name the whole folder of a run."
-        ) from None
-    except (ValueError, KeyError, TypeError):
+            f"{folder} is not a run with a workbook and one table of documents. To edit its "
+            f"topics, {aside}"
+        )
+    path = folder / Path(about["file"]).name
+    if not path.is_file() or digest(path) != about["sha256"]:
         raise TopicGraphError(
-            f"The metrics.json in {folder} is not that of a run with a workbook and one table of "
-            "documents. Run topicgraph predict on a file, and edit the workbook that it writes."
-        ) from None
-    if not unchanged:
-        raise TopicGraphError(
-            f"{path} was changed after the run, perhaps by saving it from a spreadsheet. Put the "
-            "original back, or run topicgraph predict on the texts and take the one that it writes."
+            f"{path} was removed or changed after the run, perhaps by saving it from a "
+            f"spreadsheet. Put the original back; or {aside}"
         )
     return _records(path, about)
 
@@ -132,8 +156,3 @@ def _parquet_chunks(path: Path) -> Iterator[list[Sequence[str]]]:
     with ParquetFile(path) as file:
         for batch in file.iter_batches(_CHUNK_ROWS):
             yield [column.to_pylist() for column in batch.columns]
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -10,7 +10,9 @@ import signal
 import sys
 from contextlib import suppress
 
-JOURNAL, LOCK = "moves.json", ".topicgraph.lock"
+JOURNAL = "moves.json"
+LOCK = ".topicgraph.lock"
+SOFT_LOCK = ".topicgraph.soft-lock"
 
 
 def undo(scratch: str | os.PathLike[str]) -> None:
@@ -32,6 +34,7 @@ def undo(scratch: str | os.PathLike[str]) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A job's scheduler sends it to every process.
     sys.stdin.read()  # The run holds the other end.
-    with suppress(OSError):
-        os.remove(os.path.join(os.path.dirname(sys.argv[1]), LOCK))
+    for lock in LOCK, SOFT_LOCK:
+        with suppress(OSError):
+            os.remove(os.path.join(os.path.dirname(sys.argv[1]), lock))
     undo(sys.argv[1])

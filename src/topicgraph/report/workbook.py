@@ -7,7 +7,6 @@ Hidden columns remember what was written. They move with their row when it is so
 import io
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,13 +14,13 @@ import numpy as np
 
 from topicgraph.analysis.examples import example_rows
 from topicgraph.analysis.lift import WORDS_SHOWN
+from topicgraph.analysis.masked import masked_columns
 from topicgraph.analysis.quotes import quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.datasets.names import fold
 from topicgraph.files import atomic_path
 from topicgraph.report.csv_safe import storable
 from topicgraph.report.tables import EXAMPLE_LENGTH
-from topicgraph.text.masking import mask
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text, one_line
 
@@ -76,9 +75,6 @@ def write_workbook(
 
     sheets = {"Topics": _topics(result, examples), "Documents": _documents(result)}
     sheets |= {title: table.to_dict("list") for title, table in tables.items()}
-    for sheet in map(sheets.__getitem__, tables):
-        if result.mask and "group" in sheet:
-            sheet["group"] = [group and mask(group) for group in sheet["group"]]
     notes: list[str] = []
     if len(result.records) < result.totals.count():
         notes.append(
@@ -105,8 +101,13 @@ def write_workbook(
     return notes
 
 
-def row_key(row: int, topic_id: str, text: str | Sequence[str]) -> str:
-    """Which document a row shows and in which topic, whatever is masked or cut from its cells."""
+def row_key(row: int, topic_id: str, text: str | Sequence[str] | None) -> str:
+    """Which document a row shows, and in which topic.
+
+    A masked row comes without its ``text``, since a checksum would confirm a guess at it.
+    """
+    if text is None:
+        return f"{row}:{topic_id}:"
     return f"{row}:{topic_id}:{zlib.crc32(storable(as_text(text)).encode()):x}"
 
 
@@ -140,12 +141,13 @@ def _documents(result: Result) -> Sheet:
         return np.array([*values, ""], object)[result.assignments].tolist()
 
     topic_ids = of_topic(result.topic_ids)
+    keyed = [None] * len(rows) if result.mask else records.texts
     sheet: Sheet = {
         "id": [shown_id(result, row) for row in rows],
         "text": [
             quote(result, row) if result.mask else as_text(records.texts[row]) for row in rows
         ],
-        "key": [row_key(result.position(row), topic_ids[row], records.texts[row]) for row in rows],
+        "key": [row_key(result.position(row), topic_ids[row], keyed[row]) for row in rows],
         "topic_id": topic_ids,
         "topic_name": of_topic(result.names),
         "parent": of_topic(result.parents),
@@ -156,14 +158,13 @@ def _documents(result: Result) -> Sheet:
         **({} if result.fits is None else {"fits": result.fits.tolist()}),
         "status": [STATUSES[code] for code in result.status.tolist()],
     }
-    ours, masked = {*sheet, *HIDDEN}, cache(mask)
-    for name, cells in records.columns.items():
+    ours = {*sheet, *HIDDEN}
+    columns = masked_columns(result, len(rows)) if result.mask else records.columns.items()
+    for name, cells in columns:
         heading = _cell(name) or "input_"
         while heading_key(heading) in ours or heading in sheet:
             heading = _cell(f"input_{heading}")
-        # A date as Unix time looks like a phone number.
-        to_mask = result.mask and cells != records.times
-        sheet[heading] = [masked(cell) for cell in cells[: len(rows)]] if to_mask else cells
+        sheet[heading] = cells
     return sheet
 
 
@@ -206,6 +207,8 @@ def _utf16(text: str) -> bytes:
 def _cell(value: Any) -> Any:
     if not isinstance(value, str):
         return value
+    if value.startswith("<r>") and value.endswith("</r>"):
+        value += " "  # The writer would take it for formatted text, and copy it as XML.
     if _too_long(value):
         return _utf16(value)[: 2 * (MAX_CELL_LENGTH - len(CUT))].decode("utf-16-le", "ignore") + CUT
     return storable(value) or None

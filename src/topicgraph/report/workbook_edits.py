@@ -10,6 +10,7 @@ from typing import Any
 from topicgraph.datasets.names import fold
 from topicgraph.errors import TopicGraphError
 from topicgraph.report.csv_safe import storable
+from topicgraph.report.row_order import first_displaced, key_parts, shows
 from topicgraph.report.sheet_rows import SheetRow, read_sheets, tidy
 from topicgraph.report.workbook import HIDDEN, TO_TYPE_IN, row_key
 from topicgraph.text.masking import EMAIL, NUMBER
@@ -34,6 +35,7 @@ YES = {
 }
 NO = {"", "-", "no", "n", "false", "0", "keep", "nein", "non", "não", "falsch", "faux"}
 MISTAKES_SHOWN = 20
+_SORT_WHOLE_ROWS = "Undo the sorting, and sort whole rows, with their hidden columns."
 
 
 @dataclass
@@ -76,12 +78,11 @@ def read_edits(
     Raises:
         TopicGraphError: With every mistake and its cell.
     """
-    headings = {title: {"topic_id", *HIDDEN, *typed} for title, typed in TO_TYPE_IN.items()}
-    sheets = read_sheets(Path(path), headings)
-    if "Topics" not in sheets:
-        raise TopicGraphError(f"{path} has no sheet called Topics. Give that sheet its name back.")
+    sheets = read_editable_sheets(Path(path))
     reader = _Reader(topic_ids, names, parents)
     reader.find_topics(sheets["Topics"])
+    if not reader.mistakes:
+        reader.check_order(sheets.get("Documents", []))
     if not reader.mistakes:  # With another model's topics, every other cell would be one too.
         reader.read_topics()
         reader.read_documents(sheets.get("Documents", []), texts, check)
@@ -93,9 +94,32 @@ def read_edits(
     return reader.edits
 
 
+def read_editable_sheets(path: Path) -> dict[str, list[SheetRow]]:
+    headings = {title: {"topic_id", *HIDDEN, *typed} for title, typed in TO_TYPE_IN.items()}
+    headings["Documents"].add("text")
+    sheets = read_sheets(path, headings)
+    if "Topics" not in sheets:
+        raise TopicGraphError(f"{path} has no sheet called Topics. Give that sheet its name back.")
+    return sheets
+
+
 class _Mistake(Exception):
     def __init__(self, row: SheetRow, heading: str, message: str) -> None:
         super().__init__(f"{row.address(heading)}: {one_line(message, 400)}")
+
+
+def _check_text(row: SheetRow, heading: str, document: Any, check: Callable[[Any], None]) -> None:
+    """A corrected row must show the document that its key names, and the model must take it."""
+    text = as_text(document)
+    if "text" in row and not shows(row["text"], text):
+        cause = f"The text in {row.address('text')} is not the one that was written in this row."
+        raise _Mistake(row, heading, f"{cause} {_SORT_WHOLE_ROWS} If you retyped it, put it back.")
+    if not tidy(text):
+        raise _Mistake(row, heading, "The text is empty. Clear the cell.")
+    try:
+        check(document)
+    except TopicGraphError as error:
+        raise _Mistake(row, heading, str(error)) from None
 
 
 class _Reader:
@@ -149,6 +173,25 @@ class _Reader:
         self._rows[topic] = row
         self._names[topic] = written or self._names[topic]
         self._parents[topic] = row["original_parent"] or self._parents[topic]
+
+    def check_order(self, documents: list[SheetRow]) -> None:
+        """A column that was sorted without the others would read as a great many edits."""
+        topics = list(self._rows.values())
+        written = [key_parts(row["key"])[1] for row in documents]
+        columns = [
+            (topics, "name", [self._names[topic] for topic in self._rows]),
+            (topics, "parent", [self._parents[topic] for topic in self._rows]),
+            (documents, "topic_id", written),
+            (documents, "topic_name", [self._names.get(topic, "") for topic in written]),
+        ]
+        for rows, heading, cells in columns:
+            if not (rows and heading in rows[0]):
+                continue
+            if (place := first_displaced(cells, [row[heading] for row in rows])) is not None:
+                cause = "This column seems to have been sorted without the others."
+                otherwise = "If you typed all these cells, apply half of them first."
+                mistake = _Mistake(rows[place], heading, f"{cause} {_SORT_WHOLE_ROWS} {otherwise}")
+                self.mistakes.append(str(mistake))
 
     def read_topics(self) -> None:
         self._typed_names = self._typed("name", self._names)
@@ -276,12 +319,7 @@ class _Reader:
                     if correction := self._correction(row, written):
                         heading, topic = correction
                         text = tidy(as_text(texts[str(position)]))
-                        if not text:
-                            raise _Mistake(row, heading, "The text is empty. Clear the cell.")
-                        try:
-                            check(texts[str(position)])
-                        except TopicGraphError as error:
-                            raise _Mistake(row, heading, str(error)) from None
+                        _check_text(row, heading, texts[str(position)], check)
                         other, cell = corrected.setdefault(text, (topic, row.address(heading)))
                         if other != topic:
                             message = f"{cell} puts the same text in {other}. Choose one topic."
@@ -298,9 +336,9 @@ class _Reader:
                 "The row was added, or has lost its cell in the hidden column 'key', which says "
                 "what document it is. Undo that; or, with no row to correct, delete this sheet.",
             )
-        number, topic, *_ = [*row["key"].split(":"), ""]
+        number, topic, checksum = key_parts(row["key"])
         known = number in texts and (not topic or topic in self._names)
-        if not known or row["key"] != row_key(int(number), topic, texts[number]):
+        if not known or (checksum and row["key"] != row_key(int(number), topic, texts[number])):
             message = "The row is not one of this run's. Use the workbook that the run wrote."
             raise _Mistake(row, "topic_id", message)
         return int(number), topic

@@ -3,25 +3,28 @@
 Every repeat here is bounded, or cannot start again inside itself, so time is linear.
 """
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import regex
 
 EMAIL, NUMBER = "[email]", "[number]"
 
-_AT = r"[ ]?[@＠][ ]?|%40|[ ]?[(\[{]at[)\]}][ ]?"
-_DOT = r"\.|[ ]?[(\[{]dot[)\]}][ ]?|[ ]dot[ ]"
-_LOCAL = r"(?<![\w.+'-])[\w.+'-]++"
+_AT = r"[@＠]|%40|%2540|[ ]?[(\[{]at[)\]}][ ]?"
+_DOT = r"\.|%2e|[ ]?[(\[{]dot[)\]}][ ]?|[ ]dot[ ]"
+_LOCAL = r"(?<![\w.+'-])[\w.+'-]++(?:%2[bde][\w.+'-]++){0,4}+"
 _HOST = rf"(?:[\w-]{{1,63}}+(?:{_DOT})){{1,6}}"
 _EMAIL = regex.compile(
-    rf"""{_LOCAL} [@＠] (?:[\w-]{{1,63}}+\.){{1,6}} \p{{L}}{{2,24}}
+    rf"""{_LOCAL} (?:{_AT}) {_HOST} \p{{L}}{{2,24}}
        # Looser spellings need a known ending: "thanks @united.So" and "look at this.it" are none.
-       | {_LOCAL} (?:{_AT}) {_HOST} (?:com|org|net|edu|gov|uk|de|fr|io)\b
+       | {_LOCAL} [ ]?[@＠][ ]? {_HOST} (?:com|org|net|edu|gov|uk|de|fr|io)\b
        | {_LOCAL} [ ]at[ ] (?:[\w-]{{1,63}}+[ ]dot[ ]){{1,3}} \p{{L}}{{2,3}}\b
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
-_MAY_HOLD_EMAIL = regex.compile(r"[@＠]|%40|[(\[{]at[)\]}]| dot ", regex.IGNORECASE)
+_MAY_HOLD_EMAIL = regex.compile(r"[@＠]|%(?:25)?40|[(\[{]at[)\]}]| dot ", regex.IGNORECASE)
 
 _CURRENCY = r"\p{Sc}|(?i:usd|eur|gbp|chf|jpy|inr|euros?|dollars?|pounds?|kr|zł|miles|points)\b"
 _AMOUNT = r"(?:\d{1,3}(?:[,.'\h]\d{3}){1,4}|\d{1,9})(?:[.,]\d\d?)?"
@@ -46,6 +49,14 @@ _CUE = r"""(?i:
 _LABEL = r"(?i:number|num|no|nr|code|id|reference|ref|locator)\b|\#"
 _LINK = rf"(?:[\h:=.-]{{0,3}}+(?:{_LABEL}|(?i:is|was|ist|est|es)\b)){{0,3}}[\h:=.-]{{0,3}}+"
 _CODE = r"[A-Za-z\d]{1,24}+(?:-[A-Za-z\d]{1,24}+){0,5}+"
+# Words after which even three or four digits are a secret.
+_SECRET = r"""(?i:
+      pin|puk|cv[vc]2?|otp|pass(?:code|word)|geheimzahl
+    | (?:security|verification|access|sort|one.time|auth\w{0,10})\h?code
+)"""
+_CARD = r"(?i:card|visa|mastercard|amex|account|acct|a/c|karte|carte|tarjeta|cart[aã]o?)"
+_ENDING = r"(?i:ending|ends|endet|endung|terminada|finissant|last\h(?:4|four)(?:\hdigits)?)"
+_OF = r"(?i:in|with|are|is|was|were|of|my|the|card|account|number|auf|en|par)"
 _QUANTITY = r"\d++(?i:st|nd|rd|th|[ap]m|h(?:ou)?rs?|min(?:ute)?s?|days?|weeks?|months?|times)\b"
 
 _NUMBER = rf"""(?<![\p{{Latin}}\d]) (?:
@@ -57,9 +68,15 @@ _NUMBER = rf"""(?<![\p{{Latin}}\d]) (?:
           | (?i:booking|reservation)(?:\h\(|\his\b|:) ) {_LINK} \K
         (?!(?i:number|please|emails?)\b) [A-Z]{{6}}\b
       | {_CUE}{_LINK} \K (?i:[b-df-hj-np-tv-xz]{{6}})\b
-      | (?i:ending|ends|last\h(?:4|four)(?:\hdigits)?)(?:\h(?i:in|with|are|is))?[\h:]{{1,3}} \K
-        (?!{_YEAR})\d{{4}}\b
+      | {_SECRET}(?![A-Za-z])(?:\h(?i:to|of)\b)?{_LINK}["'(“]? \K (?!{_QUANTITY}|\d++\h(?i:times))
+        (?:\d(?:[\h-]?\d){{2,24}}+(?![A-Za-z]) | (?=[A-Za-z]{{0,24}}+\d) [A-Za-z\d]{{4,40}}+)
+      | {_ENDING}(?:\h{_OF}\b){{0,5}}[\h:#.…-]{{1,4}} \K (?!{_YEAR})\d{{4,5}}\b
+        # What a card ends in is no year.
+      | {_CARD}(?:\h\p{{L}}{{1,8}}+)??\h{_ENDING}(?:\h{_OF}\b){{0,2}}[\h:#.…-]{{1,4}} \K \d{{4}}\b
+      | {_CARD}\h?(?:{_LABEL})?[\h:(.…]{{1,5}}+ \K (?!{_HARMLESS}|{_YEAR}) \d{{4}}\b (?!\W{{1,3}}\d)
       | (?<![*•]) (?:\d{{4,6}}[\h-]?)? (?:[*•xX]{{4,12}}+[\h-]?){{1,3}} \d{{4}}\b
+      | (?<![*•]) (?:[*•]{{1,3}}|[xX]{{2,3}}) \d{{4}}\b (?![*•])
+      | (?!{_YEAR}\W++{_YEAR}\W++{_YEAR}) \d{{4}} (?:[\s,;_|*]{{1,3}}+\d{{4,6}}+){{2,4}} (?!\W?\d)
       | [A-Z]{{2}}\d\d (?:\h?[A-Z\d]{{4}}) (?:\h?\d{{4}}){{2,6}} (?:\h?\d{{1,3}})?\b   # an IBAN
       | {_HARMLESS} (*SKIP)(*FAIL)
       | [+(]{{0,2}} \d (?:[\h\p{{Pd}}./()]{{0,3}}+\d(?!\d?:\d\d)){{6,}}+
@@ -82,9 +99,34 @@ def mask(text: str) -> str:
 
     Prices, dates, times and flight numbers stay, and so do names and street addresses.
     """
-    text = mask_emails(text)
+    if _MAY_HOLD_EMAIL.search(text):
+        text = _EMAIL.sub(EMAIL, text)
     return _number().sub(NUMBER, text) if _MAY_HOLD_NUMBER.search(text) else text
 
 
-def mask_emails(text: str) -> str:
-    return _EMAIL.sub(EMAIL, text) if _MAY_HOLD_EMAIL.search(text) else text
+def mask_cell(cell: str, heading: str) -> str:
+    """A table's cell, whose heading may say what it is: ``4321`` under ``PIN``."""
+    cue = heading.replace("_", " ") + ": "
+    hidden = mask(cue + cell)
+    return hidden.removeprefix(cue) if hidden.startswith(cue) else mask(cell)
+
+
+def masked_values(value: Any) -> Any:
+    """Settings or metrics with every text in them masked."""
+    if isinstance(value, dict):
+        return {key: masked_values(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(masked_values, value))
+    return mask(value) if isinstance(value, str) else value
+
+
+def told_apart(shown: Mapping[str, str]) -> dict[str, str]:
+    """What is ``shown`` for each text, numbered in order wherever several would look alike."""
+    alike, seen = Counter(shown.values()), Counter[str]()
+    numbered = {}
+    for text, label in shown.items():
+        if label != text and alike[label] > 1:
+            seen[label] += 1
+            label = f"{label} ({seen[label]})"
+        numbered[text] = label
+    return numbered

@@ -1,0 +1,59 @@
+"""The names of a run's files, and how those that sign themselves are recognised."""
+
+import json
+import re
+from pathlib import Path
+
+CHECKPOINT = "checkpoint.safetensors"
+PARTS = "documents-parts"
+WORKBOOK = "results.xlsx"
+MODEL_INDEX = "model/model.json"
+MASKED_INPUT = "model/input.json"
+WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
+LABEL_FILES = ("documents.csv", "documents.parquet", "doc_topics.npy")
+SHARE_FILES = ("topics_by_group.csv", "topics_by_period.csv")
+# What masking leaves as it is.
+RAW_FILES = (*LABEL_FILES, PARTS, "model")
+RUN_FILES = (
+    *RAW_FILES,
+    *SHARE_FILES,
+    WORKBOOK,
+    "config.yaml",
+    "metrics.json",
+    "report.html",
+    "topic_word.csv",
+    "topics.csv",
+)
+
+
+def is_among(name: str, names: tuple[str, ...]) -> bool:
+    """Whether a file is one of ``names``, or lies in a folder that is."""
+    return name.partition("/")[0] in names
+
+
+def is_our_index(path: Path) -> bool:
+    """Other tools write a ``model.json`` too. A damaged one is ours if it lies by our weights."""
+    try:
+        return json.loads(path.read_bytes())["written_by"].startswith("topicgraph")
+    except (LookupError, TypeError, AttributeError):
+        return False
+    except ValueError:
+        return any(WEIGHTS.fullmatch(other.name) for other in path.parent.iterdir())
+
+
+def is_our_page(path: Path) -> bool:
+    return b"<footer>Made with topicgraph " in path.read_bytes()
+
+
+def is_our_checkpoint(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b'{"__metadata__":{"run":' in file.read(64)
+
+
+def signed_files(folder: Path) -> dict[str, bool]:
+    """Whether each is ours, of the files that ``save``, ``report`` and training also write."""
+    tests = {MODEL_INDEX: is_our_index, "report.html": is_our_page, CHECKPOINT: is_our_checkpoint}
+    found = {name: test(folder / name) for name, test in tests.items() if (folder / name).is_file()}
+    for path in folder.glob("model/weights-*"):
+        found[f"model/{path.name}"] = bool(WEIGHTS.fullmatch(path.name))
+    return found
