@@ -1,5 +1,6 @@
 """The networks of the default teachers, with 8-bit weights, on onnxruntime."""
 
+import mmap
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -61,6 +62,9 @@ class CodedTable:
 
     def __getitem__(self, ids: np.ndarray) -> np.ndarray:
         rows = self.rows[ids]
+        if isinstance(self.rows.base, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            # The system maps the pages around each row too, and so soon the whole file.
+            self.rows.base.madvise(mmap.MADV_DONTNEED)
         return rows["codes"] * rows["scale"][..., None]
 
 

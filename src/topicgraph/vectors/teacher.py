@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_TOKENS = 128
 _BATCH_TOKENS = 512
+_BLOCK = 256  # texts to tokenize at once: what is cut off a long one takes memory too
 # E5 was trained with a prefix on every text, which its files do not record.
 _E5 = re.compile(r"(?<![a-z0-9])e5[-_](small|base|large)(?![-_]instruct)", re.IGNORECASE)
 
@@ -73,10 +74,10 @@ class OnnxTeacher:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        ids = [
-            encoding.ids
-            for encoding in self._tokenizer.encode_batch_fast(list(map(encodable, texts)))
-        ]
+        ids = []
+        for start in range(0, len(texts), _BLOCK):
+            block = list(map(encodable, texts[start : start + _BLOCK]))
+            ids += [encoding.ids for encoding in self._tokenizer.encode_batch_fast(block)]
         # Texts of one length need no padding.
         order = sorted(range(len(ids)), key=lambda row: len(ids[row]))
         batches = []
