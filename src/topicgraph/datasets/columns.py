@@ -36,30 +36,38 @@ def assign_roles(table: Table, source: Source, sample: Sequence[Sequence[str]]) 
         roles["id"] = ids
         notes.append(f"Took the ids from the column '{ids[0]}'.")
     if "text" not in roles:
-        taken = {name for names in roles.values() for name in names}
-        likely = likely_text_columns({name: columns[name] for name in columns if name not in taken})
-        if len(columns) > 1 and not any(
-            mean_words(columns[n]) or has_name([n], TEXT_NAMES) for n in likely
-        ):
-            likely = []  # Numbers are no text, though they may be all that is left.
-        if not likely and (closed := [name for name in columns if is_closed(columns[name])]):
-            raise TopicGraphError(
-                f"{source.path} has no column of free text in its first {len(sample):,} rows, "
-                f"only closed answers such as those of {listing(closed, 3)}.\n"
-                "Topics need what people wrote. If a column has that, set dataset.text_column "
-                f"to one of {listing(table.names, aliases=table.aliases)}."
-            )
-        if len(likely) != 1:
-            choices = listing(_likeliest_first(columns, likely), aliases=table.aliases)
-            raise TopicGraphError(
-                f"Cannot tell which column of {source.path} holds the text.\n"
-                f"Set dataset.text_column to one of {choices}. Several can be named, to join them."
-            )
+        likely = [_text_column(columns, roles, table, source)]
         roles["text"] = likely
         notes.insert(0, f"Took the texts from the column {listing(likely, aliases=table.aliases)}.")
     if table.is_named:
         table.notes += notes
     return roles
+
+
+def _text_column(columns: Columns, roles: Roles, table: Table, source: Source) -> str:
+    """The one column that plainly holds the texts, among those without a role."""
+    role_of = {name: role for role, names in roles.items() for name in names}
+    free = {name: cells for name, cells in columns.items() if name not in role_of}
+    likely = likely_text_columns(free)
+    # Numbers are no text, though they may be all that is left.
+    has_words = has_name(likely, TEXT_NAMES) or any(mean_words(free[name]) for name in likely)
+    if len(likely) == 1 and (has_words or len(columns) == 1):
+        return likely[0]
+    fault = f"Cannot tell which column of {source.path} holds the text."
+    if not has_words:
+        likely = []
+        closed = [name for name in free if is_closed(free[name])]
+        if taken := [name for name in role_of if is_worded(columns[name])]:
+            fault += f" '{taken[0]}' is taken by dataset.{role_of[taken[0]]}_column."
+        if closed:
+            fault = (
+                f"{source.path} has no column of free text{' left' * bool(taken)}, only closed "
+                f"answers such as those of {listing(closed, 3)}. Topics need what people wrote."
+            )
+    choices = listing(_likeliest_first(columns, likely), aliases=table.aliases)
+    raise TopicGraphError(
+        f"{fault}\nSet dataset.text_column to one of {choices}. Several can be named, to join them."
+    )
 
 
 def columns_called(wanted: str, table: Table) -> list[str]:
