@@ -81,8 +81,8 @@ def test_dates_that_plainly_have_another_order_are_read_in_theirs():
     assert periods("april") == ["2025-04-03", "2025-04-13", "2025-04-14"]
     days = [f"25-05-{1 + row % 28:02}" for row in range(240)]
     write("may.csv", ("id", "comment", "shop", "day"), days)
-    topicgraph("predict march may.csv --out may")
-    assert periods("may") == [f"2025-05-{day:02}" for day in range(1, 29)]
+    # Day first, these would be the years 2001 to 2028.
+    assert "--date-order" in refusal("predict march may.csv --out may")
 
 
 @pytest.mark.usefixtures("_streamed")
