@@ -25,6 +25,11 @@ def test_a_long_text_is_quoted_from_its_telling_sentence(length):
     assert len(shown) <= length
 
 
+def test_a_salutation_is_no_part_of_the_first_sentence():
+    text = f"To whom it may concern, {TELLING}{CLOSING}"
+    assert excerpt(result_of(text), 0, 200).startswith(f"… {TELLING}")
+
+
 def test_the_part_is_found_without_full_stops_and_without_spaces():
     run_on = (OPENING + TELLING + CLOSING).replace(".", "")
     assert "mortgage" in excerpt(result_of(run_on), 0, 200)

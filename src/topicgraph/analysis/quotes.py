@@ -13,6 +13,7 @@ from topicgraph.topics.term_table import word_roots
 
 _SEARCHED = 50_000  # The characters of a document in which its telling part is sought.
 _SENTENCE_END = re.compile(r"(?<=[.!?।])\s+|(?<=[。！？])|\n")
+_SALUTATION = re.compile(r"\A[^,:\n]{1,40}[,:] ")
 _CUT = "… "
 
 
@@ -32,7 +33,8 @@ def excerpt(result: Result, row: int, length: int) -> str:
     if len(whole) <= length or topic < 0:
         return one_line(whole, length)
     room = length - 2 * len(_CUT)
-    lines = (one_line(sentence, _SEARCHED) for sentence in _SENTENCE_END.split(text))
+    sentences = _SENTENCE_END.split(_SALUTATION.sub("\\g<0>\n", text))
+    lines = (one_line(sentence, _SEARCHED) for sentence in sentences)
     passages = [part for line in lines for part in textwrap.wrap(line, max(room // 2, 1))]
     said = None if result.cleaned is None else set(tokenize(result.cleaned[row][:_SEARCHED]))
     found = [_top_words_in(passage, result.top_words[topic], said) for passage in passages]

@@ -63,7 +63,7 @@ def test_what_only_looks_like_one_stays():
         "late.he/she paid $5.00/month and/or 3.5/5 at 9 a.m/p.m",
         "awww. so cute, paid @ 5 or @5pm",
         "sizes XXL, XXXL and XXXXL at Super Bowl XXX for $500",
-        "[Phone] won't charge (card) in List<ID> or row[name] or f[0](x)",
+        "[Phone] won't charge (card) in List<ID> or row[name] or f[0](x.y)",
         "Exxon removed the fee",
     ]
     assert CLEANER.clean(texts).texts == texts
