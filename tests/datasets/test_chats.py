@@ -5,6 +5,7 @@ import pytest
 from topicgraph import TopicGraphError
 from topicgraph.datasets import read_file
 from topicgraph.datasets.dates import parse_periods
+from topicgraph.datasets.parts import find_parts
 
 MESSAGES = [
     ("Ada Quill", "my card was declined\nat the café: twice"),
@@ -171,6 +172,7 @@ def test_folder_of_chats_needs_no_format(write, tmp_path):
     assert (records.texts, records.groups) == (TEXTS * 2, SENDERS * 2)
     assert records.ids[3:5] == ["a/_chat.txt#4", "b/chat.txt#1"]
     assert len(read_file(tmp_path, format="txt")) == 2
+    assert len(find_parts(tmp_path, tmp_path / "new")) == 2
 
 
 def test_table_with_times_is_not_a_chat(read):

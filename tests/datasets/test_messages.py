@@ -131,6 +131,18 @@ def test_what_is_left_out_is_counted(read):
     assert "Skipped 1 record without messages" in notes
 
 
+def test_one_unknown_role_decides_nothing(read):
+    messages = [SYSTEM, *whole(openai), openai("critic", "fine"), openai("System ", "Be kind.")]
+    assert read("a.json", as_json(messages)).texts == [*TEXTS, "fine"]
+
+
+def test_messages_of_a_tree_come_in_the_order_of_their_times(read):
+    nodes = whole(node)
+    for number, one in enumerate(nodes):
+        one["message"]["create_time"] += number
+    assert read("a.json", as_json([tree(nodes[::-1])])).texts == TEXTS
+
+
 def test_a_whole_conversation_can_be_the_text(read):
     joined = ["\n".join(TEXTS[:2]), "\n".join(TEXTS[2:])]
     records = [{"messages": one} for one in chats(openai)]

@@ -69,6 +69,8 @@ REFUSED = {
     "a.enw": ("%0 Journal Article\n%T Late parcels\n%X They are.\n", "as RIS"),
     "refworks.txt": ("RT Journal Article\nA1 Quill, A\nT1 Late parcels\nAB They are.\n", "as RIS"),
     "a.bib": ("% Encoding: UTF-8\n@article{q,\n  title = {Late},\n  year = 2024\n}\n", "as RIS"),
+    "scopus.txt": ("Scopus\nEXPORT DATE: 3 May\nLate\nDOI: 1\nABSTRACT: They are.\n", "as RIS"),
+    "a.yaml": ("- id: 1\n  text: late\n- id: 2\n  text: lost\n", "YAML"),
     "a.ics": ("BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Late\nEND:VEVENT\n", "iCalendar"),
     "a.vcf": ("BEGIN:VCARD\nVERSION:3.0\nFN:Ada\nEND:VCARD\n", "vCard"),
     "a.xml": ("<tickets>\n <ticket id='1'>Late</ticket>\n</tickets>\n", "XML"),
@@ -128,6 +130,9 @@ def test_one_odd_line_decides_nothing(read, name, place):
         "ID {} is late",
         "% of order {} is late",
         "late,order {}",
+        "9:00,10:0{} and it is late",
+        "9:00 --> 10:0{} is late",
+        "- fees: order {} is late",
         '"order {}", they said',
         "[order {}] is late",
         "{}" + "1" * 200,
@@ -153,6 +158,19 @@ def test_lines_that_all_start_alike_are_still_lines(read, line):
 def test_table_or_json_called_txt_is_not_read_as_lines(write, tmp_path, content):
     for path in (write("a.txt", content), tmp_path):
         assert read_file(path).texts == [row[3] for row in ROWS]
+
+
+def test_lines_around_a_rule_of_tildes_are_documents(read):
+    lines = ["late", "~~~", *PROSE, "~~~", "lost"]
+    assert read("a.txt", "\n".join(lines)).texts == lines
+    assert read("a.txt", "\n".join(["```", *PROSE, "```"])).texts == PROSE
+
+
+def test_a_note_or_two_do_not_outvote_a_table(write, tmp_path):
+    write("tickets.csv", delimited())
+    write("README.txt", "From the help desk")
+    write("todo.txt", "Read these")
+    assert read_file(tmp_path).texts == [row[3] for row in ROWS]
 
 
 def test_cells_of_a_table_may_hold_any_format(read):

@@ -32,3 +32,12 @@ def inside_fences(file: TextFile) -> TextFile:
         return file
     note = f"Read only lines {opening + 1:,} to {closing - 1:,}, which are inside Markdown fences."
     return replace(file, only=range(opening + 1, closing), notes=(*file.notes, note))
+
+
+def has_text_outside(whole: TextFile, inside: TextFile) -> bool:
+    """Whether narrowing a file to its fences left out more than the fences."""
+    if inside.only is None:
+        return False
+    lines = enumerate(whole.lines(any_end=True), 1)
+    outside = (line for number, line in lines if number not in inside.only and line.strip())
+    return not all(map(_FENCE.fullmatch, outside))

@@ -35,6 +35,8 @@ _COLUMNS = {
         ("ris", bibliographies),
     )
 }
+# So few text files beside a larger table are notes on it.
+_MOST_NOTES = 5
 _WEB_PAGE = re.compile(rb"(?i)<(!doctype html|html|body)\b")
 
 
@@ -150,16 +152,18 @@ def _means_tables(paths: dict[str, Path], contents: _Contents, source: Source) -
     if sum(sizes(contents.formats)) > sum(sizes(contents.tables)):  # A mailbox, with its settings.
         return False
     texts = {*contents.documents, *contents.formats} - set(contents.tables)
-    return len(contents.tables) > sum(map(bool, sizes(texts)))
+    count = sum(map(bool, sizes(texts)))
+    are_notes = count <= _MOST_NOTES and sum(sizes(contents.tables)) > 2 * sum(sizes(texts))
+    return are_notes or len(contents.tables) > count
 
 
 def _documents_table(files: dict[str, TextFile]) -> Table:
     """The columns are ``id`` (the relative path), ``text``, and with subfolders ``folder``."""
     notes: list[str] = []
-    if guessed := [name for name, file in files.items() if file.notes]:
-        notes += files[guessed[0]].notes
-        if len(guessed) > 1:
-            notes.append(f"The encoding was also guessed for {listing(guessed[1:], 5)}.")
+    if noted := [name for name, file in files.items() if file.notes]:
+        notes += files[noted[0]].notes
+        if len(noted) > 1:
+            notes.append(f"The encoding is also guessed or broken in {listing(noted[1:], 5)}.")
     names = ["id", "text", "folder"] if any("/" in name for name in files) else ["id", "text"]
     rows = (
         (name, file.read().rstrip("\n"), name.rpartition("/")[0])[: len(names)]

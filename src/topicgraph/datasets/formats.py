@@ -6,7 +6,7 @@ from itertools import islice
 from topicgraph.datasets import chats
 from topicgraph.datasets.bibliographies import bibliography_table
 from topicgraph.datasets.delimited import delimited_table
-from topicgraph.datasets.fences import inside_fences
+from topicgraph.datasets.fences import has_text_outside, inside_fences
 from topicgraph.datasets.folders import folder_table
 from topicgraph.datasets.json_files import json_table
 from topicgraph.datasets.mail import is_mail, mail_table
@@ -65,9 +65,8 @@ def _file_table(source: Source, kind: str | None) -> Table:
             "JSON or text, uncompressed or as .gz; if it is one of those, set dataset.format."
         )
 
-    file = text_file(source.path, source.encoding)
-    if kind != "txt":
-        file = inside_fences(file)
+    whole = text_file(source.path, source.encoding)
+    file = whole if kind == "txt" else inside_fences(whole)
     match kind or text_format(file, source):
         case "chat":
             table = chats.chat_table(file, chats.find_layout(file, is_sure=True))
@@ -76,6 +75,8 @@ def _file_table(source: Source, kind: str | None) -> Table:
         case "ris":
             table = bibliography_table(file)
         case "txt":
+            if has_text_outside(whole, file):  # Those lines are documents like the others.
+                file = whole
             lines = islice(file.lines(), file.only.start - 1 if file.only else 0, None)
             table = Table(["text"], zip(lines), is_named=False)
         case "json" | "jsonl" as json_kind:

@@ -35,7 +35,8 @@ _TIME_KEYS = (
     *("sent_at", "ts"),
 )
 _LIST_KEY = re.compile(r"(?i)(messages|conversations?|dialog(ue)?|turns|utterances|contents)$")
-_PEOPLE = {"user", "human", "assistant", "gpt", "model"}
+_MODELS = {"assistant", "gpt", "model", "system"}
+_PEOPLE = {"user", "human", *_MODELS}
 # What a language model is told or is handed, and nobody said.
 _MACHINERY = {"system", "developer", "tool", "function", "observation", "function_call"}
 _PARENT = "conversation"
@@ -123,10 +124,13 @@ def find_conversations(sample: list[Any], key: str, source: Source) -> Conversat
     text = max(filter(None, texts), key=texts.__getitem__, default="")
     if path and not text:
         text = _longest_key(messages)
-    senders = {str(message.get(_key(message, _SENDER_KEYS), "")).lower() for message in messages}
-    has_roles = bool(senders & _PEOPLE) and senders <= {"", *_PEOPLE, *_MACHINERY}
+    senders = Counter(filter(None, map(_sender, messages)))
+    known = sum(senders[role] for role in _PEOPLE | _MACHINERY)
+    # In a survey, "user" and "developer" may be what people do.
+    has_model = bool(path) or not senders.keys().isdisjoint(_MODELS)
+    has_roles = has_model and known * 2 > senders.total()
     is_slack = all(message.get("type") == "message" for message in messages)
-    is_chat = senders - {""} and (has_roles or is_slack or _LIST_KEY.search(key))
+    is_chat = senders and (has_roles or is_slack or _LIST_KEY.search(key))
     if not text or not (path or (is_chat and wanted <= {text})):
         return None
     return Conversations(path, text, has_roles)
@@ -143,7 +147,9 @@ def _fields(record: Any) -> Fields:
         return {"messages" if isinstance(record, list) else "text": record}
     if is_tree(record):
         nodes = (node.get("message") for node in record["mapping"].values())
-        record = record | {"mapping": {}, "messages": list(filter(None, nodes))}
+        messages = [message for message in nodes if isinstance(message, dict)]
+        messages.sort(key=lambda message: str(message.get("create_time") or ""))
+        record = record | {"mapping": {}, "messages": messages}
     return dict(flatten(record))
 
 
@@ -180,8 +186,7 @@ def _has_own_text(fields: Fields) -> bool:
         last_word = re.split(r"[\W_]|(?<=[a-z])(?=[A-Z])", key)[-1].lower()
         if isinstance(value, str) and value and last_word in TEXT_NAMES and "." not in key:
             return True
-    key = _key(fields, _TEXT_KEYS, str | list)
-    return bool(key) and (_is_sent(fields) or key in ("text", "content.parts"))
+    return _is_sent(fields) or _key(fields, _TEXT_KEYS, str | list) in ("text", "content.parts")
 
 
 def _is_sent(fields: Fields) -> bool:
@@ -190,9 +195,13 @@ def _is_sent(fields: Fields) -> bool:
 
 def _is_machinery(fields: Fields) -> bool:
     is_hidden = fields.get("metadata.is_visually_hidden_from_conversation")
-    is_for_tool = fields.get("recipient") not in (None, "all")
-    sender = str(fields.get(_key(fields, _SENDER_KEYS))).lower()
-    return bool(is_hidden or is_for_tool or sender in _MACHINERY)
+    is_for_tool = "author.role" in fields and fields.get("recipient") not in (None, "all")
+    return bool(is_hidden or is_for_tool or _sender(fields) in _MACHINERY)
+
+
+def _sender(fields: Fields) -> str:
+    key = _key(fields, _SENDER_KEYS)
+    return fold(fields[key]).rstrip(".") if key else ""
 
 
 def _key(fields: Fields, keys: tuple[str, ...], kind: Any = str) -> str:

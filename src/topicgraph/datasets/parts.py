@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
@@ -10,7 +11,8 @@ from topicgraph.datasets.own_results import own_results, skipped_note
 from topicgraph.errors import TopicGraphError
 
 # Spark leaves _SUCCESS, _temporary/ and .crc files beside its parts, and Excel leaves ~$ files.
-_NOT_PARTS = (".", "_", "~$")
+# WhatsApp's _chat.txt is a part.
+_NOT_PART = re.compile(r"\.|~\$|_(?!chat\b)")
 _NOTES = (".md", ".yaml", ".yml")
 
 
@@ -38,7 +40,7 @@ def find_parts(
         for path in map(Path, sorted(glob.glob(name, recursive=True)))
         if path.is_file()
         and path.suffix.lower() not in _NOTES
-        and not any(part.startswith(_NOT_PARTS) for part in path.relative_to(start).parts)
+        and not any(map(_NOT_PART.match, path.relative_to(start).parts))
         and not (is_apart and path.resolve().is_relative_to(output.resolve()))
     ]
     ours = own_results(paths, start.absolute())

@@ -29,12 +29,13 @@ def plain_text(value: Any) -> str:
 def _are_parts(parts: list[Any]) -> bool:
     objects = [part for part in parts if isinstance(part, dict)]
     keys = {str(key) for part in objects for key in part}
-    if keys.isdisjoint(_CONTENT_KEYS) or any(map(_RECORD_KEY.search, keys)):
+    if not objects or any(map(_RECORD_KEY.search, keys)):
         return False
+    if any(isinstance(part, str) for part in parts):
+        return True
     # Without a type or a bare string beside them, only their spacing shows that pieces join up.
-    return (
-        len(objects) < len(parts)
-        or not keys.isdisjoint(("type", "insert"))
+    return not keys.isdisjoint(_CONTENT_KEYS) and (
+        not keys.isdisjoint(("type", "insert"))
         or any(text != text.strip() for text in map(_part_text, objects))
     )
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from topicgraph.errors import TopicGraphError
 
-_STAMP = r"\d+(?::\d\d?){1,2}(?:[.,]\d+)?"
-CUE_TIMES = rf"{_STAMP}(?: *--> *|,(?=\d+:)){_STAMP}"
+_STAMP = r"\d+:\d\d?(?::\d\d?(?:[.,]\d+)?|[.,]\d+)"
+_SBV_STAMP = r"\d+:\d\d:\d\d\.\d{3}"
+CUE_TIMES = rf"(?:{_STAMP} *--> *{_STAMP}|{_SBV_STAMP},{_SBV_STAMP}\s*$)"
 _SAMPLE_LINES, _MOST_TITLE_LINES = 300, 10
 _AS_TABLE = "Export it as CSV, Excel or JSON, with a row for each text."
 _AS_RIS = "Export it as RIS or as CSV, with the abstracts; Zotero converts it to either."
@@ -61,7 +62,7 @@ _SIGNATURES = [
         "transcript",
         ".vtt .srt .sbv",
         rf"WEBVTT\b|\s*\[?{CUE_TIMES}",
-        rf"WEBVTT\b|NOTE\b|\d+\s*$|\s*\[?{CUE_TIMES}",
+        rf"WEBVTT\b|\s*\[?{CUE_TIMES}",
         0.1,
     ),
     Signature("ris", ".ris", r"TY  - ", r"[A-Z][A-Z\d]  -", 0.2),
@@ -89,6 +90,22 @@ _SIGNATURES = [
         r"(?:A[BU1]|T[IY1]|ER|SO|JF|JO|PY|YR|KW|K1|DO)(?: |-|$)",
         0.3,
         _AS_RIS,
+    ),
+    Signature(
+        "a bibliography in Scopus' or Ovid's text",
+        "",
+        r"EXPORT DATE: ?\S|<1>\s*$",
+        r"(?:ABSTRACT|DOI|SOURCE|DOCUMENT TYPE): |(?:Title|Abstract|Source|Authors?|<\d+>)\s*$",
+        0.05,
+        _AS_RIS,
+    ),
+    Signature(
+        "YAML",
+        ".yaml .yml",
+        r"---\s*$|- [a-z_]+: |[a-z_]+:\s*$",
+        r"\s+(?:- )?[a-z_]+:(?: |$)",
+        0.45,
+        _AS_TABLE,
     ),
     Signature(
         "a BibTeX bibliography",

@@ -56,7 +56,7 @@ def transcript_table(file: TextFile) -> Table:
     # A cue's time counts from the start of the recording, whose day only the name can tell.
     dated = _DAY_IN_NAME.search(file.path.name) or _DAY_IN_NAME.search(file.path.parent.name)
     day = "-".join(dated.groups()) if dated else ""
-    rows = ([f"{day} {cue.start}".strip(), cue.speaker, " ".join(cue.text.split())] for cue in cues)
+    rows = ([f"{day} {cue.start}".strip(), cue.speaker, cue.text] for cue in cues)
     return Table(list(NAMES), rows, notes, is_named=False, aliases=ALIASES)
 
 
@@ -146,8 +146,8 @@ def _by_voice(caption: Any) -> Iterator[_Cue]:
     from webvtt import Caption
 
     for spoken in list(filter(str.strip, _VOICE.split(caption.raw_text))) or [""]:
-        part = Caption(text=spoken.replace("\n", " "))
-        text = html.unescape(_POSITION.sub("", part.text)).strip()
+        part = Caption(text=" ".join(spoken.split()))
+        text = " ".join(html.unescape(_POSITION.sub("", part.text)).split())
         yield _Cue(caption.start, html.unescape(part.voice or "").strip(), text)
 
 
