@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from topicgraph.datasets.signatures import UnreadFormatError
+from topicgraph.datasets.format_signs import UnreadFormatError
 from topicgraph.datasets.table import Table
 from topicgraph.datasets.text_files import TextFile
 from topicgraph.errors import TopicGraphError

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from topicgraph.datasets import bibliographies, chats, mail, transcripts
+from topicgraph.datasets.format_signs import UnreadFormatError, refuse_packed, suffix_of
 from topicgraph.datasets.names import listing
 from topicgraph.datasets.own_results import own_results, skipped_note
-from topicgraph.datasets.signatures import UnreadFormatError, refuse_packed, suffix_of
 from topicgraph.datasets.stacks import stacked_table
 from topicgraph.datasets.streams import first_bytes, is_binary
 from topicgraph.datasets.table import Source, Table, as_cell

@@ -8,10 +8,10 @@ from topicgraph.datasets.bibliographies import bibliography_table
 from topicgraph.datasets.delimited import delimited_table
 from topicgraph.datasets.fences import has_text_outside, inside_fences
 from topicgraph.datasets.folders import folder_table
+from topicgraph.datasets.format_signs import refuse_packed
 from topicgraph.datasets.json_files import json_table
 from topicgraph.datasets.mail import is_mail, mail_table
 from topicgraph.datasets.parquet import parquet_table
-from topicgraph.datasets.signatures import refuse_packed
 from topicgraph.datasets.streams import first_bytes, is_binary, stamp, unchanged
 from topicgraph.datasets.table import Source, Table
 from topicgraph.datasets.text_files import text_file

@@ -11,7 +11,7 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
-from topicgraph.datasets.signatures import suffix_of
+from topicgraph.datasets.format_signs import suffix_of
 from topicgraph.datasets.streams import check_gzip_size, first_bytes, is_gzip, open_bytes
 from topicgraph.datasets.table import Source, Table, as_cell
 from topicgraph.datasets.text_files import text_file

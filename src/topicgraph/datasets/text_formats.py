@@ -6,9 +6,9 @@ from collections import Counter
 
 from topicgraph.datasets import chats
 from topicgraph.datasets.delimited import looks_like_table
+from topicgraph.datasets.format_signs import signed_format, suffix_of
 from topicgraph.datasets.headers import has_name, is_spaced
 from topicgraph.datasets.names import HEADER_NAMES
-from topicgraph.datasets.signatures import signed_format, suffix_of
 from topicgraph.datasets.table import Source
 from topicgraph.datasets.text_files import TextFile
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from topicgraph.datasets.signatures import CUE_TIMES
+from topicgraph.datasets.format_signs import CUE_TIMES
 from topicgraph.datasets.table import Table
 from topicgraph.datasets.text_files import TextFile
 from topicgraph.errors import TopicGraphError
