@@ -144,7 +144,7 @@ def check_device(name: object, distributed: bool = False, resolve: bool = False)
     """A device's name. Only ``resolve``, or asking for a GPU, loads torch to look for one."""
     if str(name) in ("auto", "cpu") and not resolve:
         return str(name)
-    from topicgraph.training.devices import choose_device
+    from topicgraph.hardware import choose_device
 
     return str(choose_device(name, distributed))  # type: ignore[arg-type]
 

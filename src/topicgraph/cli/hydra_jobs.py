@@ -50,7 +50,7 @@ def label(hydra_config: DictConfig) -> None:
 
 
 def _join(device: str) -> Callable[[Callable[[], Any]], Any]:
-    from topicgraph.training.devices import choose_device
+    from topicgraph.hardware import choose_device
     from topicgraph.training.world import join_world
 
     return join_world(True, choose_device(device, True)).share

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.hardware import choose_device as choose_device
 
 
 def reseed(device: torch.device, *key: int) -> None:

@@ -12,11 +12,11 @@ import numpy as np
 import torch
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.hardware import choose_device
 from topicgraph.models.protocol import Model, Sizes
 from topicgraph.training.checkpoint import FILE_NAME, Checkpoint, storable
 from topicgraph.training.data import Inputs, Run, TrainingData
 from topicgraph.training.devices import (
-    choose_device,
     explain_gpu_errors,
     explain_out_of_memory,
     one_thread,
