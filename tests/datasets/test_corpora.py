@@ -64,6 +64,33 @@ def test_raw_corpus_has_the_rows_of_the_benchmarks_copy(data_dir, name, options,
     assert records.labels == expected["label"]
 
 
+@pytest.mark.parametrize(
+    ("name", "size", "words", "classes"),
+    [
+        ("sttm_googlenews", 11_019, 3_473, 152),  # As in GloCOM's paper.
+        ("sttm_searchsnippets", 12_294, 4_634, 8),
+        ("sttm_stackoverflow", 16_392, 2_300, 20),
+        ("sttm_biomedical", 19_433, 3_892, 20),
+    ],
+)
+def test_sttm_corpus_has_its_documented_size(data_dir, name, size, words, classes):
+    records = load_dataset(name)
+    assert len(records) == len(records.labels) == size
+    assert len({word for text in records.texts for word in text}) == words
+    assert len(set(records.labels)) == classes
+
+
+def test_sttm_drops_rare_words_then_short_texts_and_keeps_labels_aligned(put):
+    put(
+        "sttm/Biomedical.txt", "cell rat rare rare rare \r\ncell odd\r\nrat rat\r\nrat cell odd\r\n"
+    )
+    put("sttm/Biomedical_label.txt", "1\r\n2\r\n3\r\n4\r\n")
+    records = load_dataset("sttm_biomedical")
+    assert records.texts == [["cell", "rat"], ["rat", "rat"], ["rat", "cell"]]
+    assert records.ids == ["0", "2", "3"]
+    assert records.labels == records.columns["label"] == ["1", "3", "4"]
+
+
 def test_splits_are_joined_in_the_order_given(put):
     put("clinc150/domains.json", '{"travel": ["book"], "home": ["cook"]}')
     put("clinc150/data_full.json", '{"train": [["a", "book"]], "val": [["b", "cook"]]}')

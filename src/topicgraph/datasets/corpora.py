@@ -4,7 +4,9 @@ import json
 import random
 import re
 import tarfile
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any, cast
@@ -12,7 +14,7 @@ from typing import Any, cast
 from topicgraph.datasets import publishers
 from topicgraph.datasets.download import RemoteFile, fetch, find, places
 from topicgraph.datasets.reader import read_file
-from topicgraph.datasets.records import Records
+from topicgraph.datasets.records import Records, selected
 from topicgraph.datasets.streams import open_bytes
 from topicgraph.datasets.table import as_cell
 from topicgraph.datasets.text_files import read_lines
@@ -59,6 +61,26 @@ def stackoverflow() -> Records:
 def searchsnippets() -> Records:
     """12,340 web search snippets, labelled with the numbers of 8 domains."""
     return _parallel_files(publishers.SEARCHSNIPPETS_TEXTS, publishers.SEARCHSNIPPETS_LABELS)
+
+
+def sttm_googlenews() -> Records:
+    """11,019 news titles as token lists, labelled with 152 stories."""
+    return _sttm(publishers.STTM_GOOGLENEWS_TEXTS, publishers.STTM_GOOGLENEWS_LABELS)
+
+
+def sttm_searchsnippets() -> Records:
+    """12,294 web search snippets as token lists, labelled with 8 domains."""
+    return _sttm(publishers.STTM_SEARCHSNIPPETS_TEXTS, publishers.STTM_SEARCHSNIPPETS_LABELS)
+
+
+def sttm_stackoverflow() -> Records:
+    """16,392 question titles as token lists, labelled with 20 tags."""
+    return _sttm(publishers.STTM_STACKOVERFLOW_TEXTS, publishers.STTM_STACKOVERFLOW_LABELS)
+
+
+def sttm_biomedical() -> Records:
+    """19,433 titles of papers as token lists, labelled with 20 MeSH topics."""
+    return _sttm(publishers.STTM_BIOMEDICAL_TEXTS, publishers.STTM_BIOMEDICAL_LABELS)
 
 
 def banking77(split: str = "train") -> Records:
@@ -142,6 +164,20 @@ def newsgroups_prodlda(split: str = "train", order: str = "published") -> Record
     if order == "restored":
         bags = restore_order(bags, cast("list[str]", newsgroups().texts))
     return Records(bags)
+
+
+def _sttm(texts_file: RemoteFile, labels_file: RemoteFile) -> Records:
+    """A corpus of STTM under GloCOM's protocol (Nguyen et al. 2025).
+
+    It keeps the words that are in three or more texts, then the texts with two or more tokens.
+    """
+    published = _parallel_files(texts_file, labels_file)
+    texts = [str(text).split() for text in published.texts]
+    frequency = Counter(word for text in texts for word in set(text))
+    texts = [[word for word in text if frequency[word] >= 3] for text in texts]
+    rows = [row for row, text in enumerate(texts) if len(text) >= 2]
+    line_ids = [str(row) for row in range(len(texts))]
+    return selected(replace(published, texts=texts, ids=line_ids), rows)
 
 
 def _prodlda_file(name: str) -> Path:

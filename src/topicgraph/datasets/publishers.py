@@ -7,6 +7,7 @@ _TREC = "https://cogcomp.seas.upenn.edu/Data/QA/QC"
 _GSDMM = f"{_GITHUB}/jackyin12/GSDMM/1b344d9de28faee43ec0df0c3cf7ea57737fe14e/data"
 _STACKOVERFLOW = f"{_GITHUB}/jacoxu/StackOverflow/7c207f51e649fff9e4736610b9d44431bb7ccf00/rawText"
 _STC2 = f"{_GITHUB}/jacoxu/STC2/34a28c5a8cf2d6e1db300d32f271f6522db3bde5/dataset"
+_STTM = f"{_GITHUB}/qiang2100/STTM/5573ed45095c162591f5d82e58e60bb8fd93ed08/dataset"
 _POLYAI = f"{_GITHUB}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b"
 _CLINC = f"{_GITHUB}/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data"
 
@@ -75,6 +76,54 @@ SEARCHSNIPPETS_LABELS = RemoteFile(
     "SearchSnippets_gnd.txt",
     f"{_STC2}/SearchSnippets_gnd.txt",
     "03c0c750b699c29fb2c13cfbf62fa5e96a05694da9d5a9bd7fc4367cdd9735c6",
+)
+STTM_GOOGLENEWS_TEXTS = RemoteFile(
+    "sttm",
+    "GoogleNews.txt",
+    f"{_STTM}/GoogleNews.txt",
+    "01b9c21e65ded2f7cf5b30a5474ef6cc84135cb971497a218fb755a09771a780",
+)
+STTM_GOOGLENEWS_LABELS = RemoteFile(
+    "sttm",
+    "GoogleNews_LABEL.txt",
+    f"{_STTM}/GoogleNews_LABEL.txt",
+    "38e4099ef2787a73b56f6ecf42047d3ae4f7072d0bc933449d4970f7047e50dc",
+)
+STTM_SEARCHSNIPPETS_TEXTS = RemoteFile(
+    "sttm",
+    "SearchSnippets.txt",
+    f"{_STTM}/SearchSnippets.txt",
+    "4cee6f82db04e4dde2c4f26aa845910af9adc7b7022a23fee1cabcab877fdec5",
+)
+STTM_SEARCHSNIPPETS_LABELS = RemoteFile(
+    "sttm",
+    "SearchSnippets_label.txt",
+    f"{_STTM}/SearchSnippets_label.txt",
+    "fc68e7645dd28b7d6741dedd5054b46764408aff1834f730d2a222f9c9a1256e",
+)
+STTM_STACKOVERFLOW_TEXTS = RemoteFile(
+    "sttm",
+    "StackOverflow.txt",
+    f"{_STTM}/StackOverflow.txt",
+    "3e9d681e977c0d6d643cc903c121dc83387db3ffb7f2ca5a3e411c610e85e837",
+)
+STTM_STACKOVERFLOW_LABELS = RemoteFile(
+    "sttm",
+    "StackOverflow_label.txt",
+    f"{_STTM}/StackOverflow_label.txt",
+    "fb60f6d82563fd153a01159d085863b95b9dc8bc1866a1ef6d9e764f9c758d33",
+)
+STTM_BIOMEDICAL_TEXTS = RemoteFile(
+    "sttm",
+    "Biomedical.txt",
+    f"{_STTM}/Biomedical.txt",
+    "3adeaa2961a358a2f6b77d7223372cda961473e6f010611efe734ccf9882ee25",
+)
+STTM_BIOMEDICAL_LABELS = RemoteFile(
+    "sttm",
+    "Biomedical_label.txt",
+    f"{_STTM}/Biomedical_label.txt",
+    "8204c1040fc715d8d841d6f9ffba0ec1b15e23ad99d9cf141b0a001dbfc21dbb",
 )
 # scikit-learn's mirror, with the checksum that scikit-learn records.
 NEWSGROUPS = RemoteFile(
