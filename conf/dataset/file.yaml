@@ -10,4 +10,4 @@ encoding: null  # such as cp1251
 separator: null  # one character, or tab, comma, semicolon, pipe
 sheet: null  # a name, or a number from 1
 header_row: null  # the line with the column names, from 1; 0 for none
-format: null  # csv, tsv, txt, chat, json, jsonl, xlsx or parquet
+format: null  # csv, tsv, txt, json, jsonl, xlsx, parquet, chat, transcript, mail or ris
