@@ -25,6 +25,7 @@ from topicgraph.topics.regions import Regions, Rule
 from topicgraph.topics.taxonomy import TopicKey
 
 _MAX_TEXTS = 20_000
+_MAX_COPIES = 12  # A new text that is often repeated may be a theme, but must not outvote the rest.
 _QUIET_SHARE = 0.2  # of its usual share; a topic with less has gone quiet, unless by chance
 _SAME_PARENT = 0.4  # the cosine with an old topic from which a new one gets its parent
 
@@ -163,7 +164,8 @@ def _sample_vectors(fitted: Fitted, documents: Sequence[Any]) -> np.ndarray:
 def _readable_vectors(fitted: Fitted, documents: Sequence[Any]) -> np.ndarray:
     """Of a sample with repeats. Bare numbers and stray keys are alike too, but are no theme."""
     inputs = fitted.reader.read(documents).inputs()
-    rows = np.repeat(*distinct_sample(inputs, _MAX_TEXTS, needs_terms=False))
+    rows, copies = distinct_sample(inputs, _MAX_TEXTS, needs_terms=False)
+    rows = np.repeat(rows, np.sqrt(copies).astype(int).clip(max=_MAX_COPIES))
     sample, model = [documents[row] for row in rows], _distilled(fitted, "")
     has_terms = fitted.reader.extended(sample).read(sample).corpus.lengths > 0
     vectors = model.embed(inputs.select(rows))
@@ -206,6 +208,7 @@ def _with_regions(
     first = len(model.terms.sizes)
     parts = (model.edited(regions).place(inputs).topics - first).clip(min=-1)
     vocabulary = reader.preprocessor.vocabulary
-    new = TermCounts.count(inputs.corpus, parts, len(regions.centers) - first, vocabulary)
+    is_main = reader.in_main_language(inputs.texts)
+    new = TermCounts.count(inputs.corpus, parts, len(regions.centers) - first, vocabulary, is_main)
     terms = model.terms.joined(new, emptied, scale)
     return replace(fitted, reader=reader, model=model.edited(regions, terms)), terms

@@ -12,7 +12,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
 from topicgraph import editing, results
-from topicgraph.analysis.health import Finding, check_health
+from topicgraph.analysis.finding import Finding
+from topicgraph.analysis.health import check_health
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.checks import AtLeastTwo, Count, check_value
 from topicgraph.datasets.in_memory import as_records

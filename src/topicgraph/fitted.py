@@ -147,6 +147,7 @@ class Fitted:
             new_topic_ids=[i for i in update.new if is_its_update and i in topics.ids],
             quiet_topic_ids=[i for i in update.quiet if is_its_update and i in topics.ids],
             streamed=streamed,
+            languages=self.reader.preprocessor.languages,
             cleaned=labelled.reading.texts,
             notes=[*records.notes, *filter(None, [self.notes.get("warning"), describe(removed)])],
         )

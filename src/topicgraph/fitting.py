@@ -110,6 +110,7 @@ def _training_data(
         vocabulary=vocabulary,
         languages=reader.preprocessor.languages,
         word_vectors=word_vectors,
+        find_terms=lambda texts: reader.preprocessor.encode(texts).corpus,
     )
 
 
@@ -125,7 +126,8 @@ def _fit_distilled(
     model.fit(data, run, seeds)
     placed, vocabulary = model.place(inputs), list(data.vocabulary)
     count, mapping = placed.theta.shape[1], _largest_first(placed)
-    model.terms = TermCounts.count(inputs.corpus, placed.topics, count, vocabulary)
+    is_main = reader.in_main_language(inputs.texts)
+    model.terms = TermCounts.count(inputs.corpus, placed.topics, count, vocabulary, is_main)
     topics = Topics.create(model.terms, vocabulary, mapping, model.topic_vectors())
     names = zip(mapping[: len(seeds)].tolist(), settings.seed_topics, strict=True)
     return placed, topics.rename(dict(names))

@@ -1,9 +1,11 @@
 """From users' documents to what a model reads, in the same way when fitting and ever after."""
 
 import weakref
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median_low
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +18,7 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.text.options import TextOptions
 from topicgraph.text.preprocessor import STATUSES, Encoded, Preprocessor
 from topicgraph.text.stop_words import own_stop_words
-from topicgraph.text.strings import as_text
+from topicgraph.text.strings import as_text, gist
 from topicgraph.text.text_languages import text_languages
 from topicgraph.training.data import Inputs
 
@@ -89,7 +91,7 @@ class Reader:
                     f"None of the {len(documents):,} documents says anything: all are non-answers "
                     "or markup. Check dataset.text_column, or set text.keep=[non_answers]."
                 )
-            preprocessor, encoded = Preprocessor.fit(cleaned.texts, options, phrases)
+            preprocessor, encoded = _fit_preprocessor(cleaned.texts, options, phrases)
             reading = replace(Reading.of(cleaned, encoded), order=np.array(order))
             shared[key] = cls(cleaner, preprocessor), reading
         return shared[key]
@@ -112,6 +114,23 @@ class Reader:
         if self.cleaner is None:
             return Cleaned(documents, np.zeros(len(documents), bool), {})
         return self.cleaner.clean(documents)
+
+
+def _fit_preprocessor(
+    texts: Sequence[Any], options: TextOptions, phrases: bool
+) -> tuple[Preprocessor, Encoded]:
+    """Terms are learned as if the usual text came once, so that copying all changes none."""
+    if not phrases:
+        return Preprocessor.fit(texts, options, phrases)
+    keys = [gist(as_text(text)) for text in texts]
+    counts = Counter(keys)
+    usual = median_low(counts.values() or [1])
+    if usual == 1:
+        return Preprocessor.fit(texts, options, phrases)
+    text_of = dict(zip(keys, texts, strict=True))
+    thinned = [text_of[key] for key, n in counts.items() for _ in range(max(round(n / usual), 1))]
+    preprocessor = Preprocessor.fit(thinned, options, phrases)[0]
+    return preprocessor, preprocessor.encode(texts)
 
 
 def shared_by(docs: object, documents: list[Any]) -> dict[str, Any]:

@@ -58,17 +58,19 @@ def test_the_product_in_blocks_is_the_product(density, monkeypatch):
     np.testing.assert_allclose(multiply(sparse.csr_array(matrix), x), matrix @ x)
 
 
-def test_the_student_is_ridge_regression_folded_into_one_table():
+@pytest.mark.parametrize("most_solved_exactly", [0, 100])
+def test_the_student_is_ridge_regression_folded_into_one_table(most_solved_exactly, monkeypatch):
+    monkeypatch.setattr(student, "_MAX_EXACT", most_solved_exactly)
     rng = np.random.default_rng(0)
     x = unit((rng.random((30, 25)) < 0.3).astype(float))
-    table, targets = rng.normal(size=(20, 6)), rng.normal(size=(30, 6))
+    table, targets = rng.normal(size=(20, 6)), unit(rng.normal(size=(30, 6)))
     static = x[:, :20] @ (table - x[:, :20].sum(0) @ table / x[:, :20].sum())
     static /= np.sqrt(np.square(static).sum(1).mean())
-    inputs, goal = np.hstack([static, 0.5**0.5 * x]), unit(targets - targets.mean(0)) - 0.5 * static
+    inputs, goal = np.hstack([static, 0.5**0.5 * x]), targets - 0.5 * static
     weights = np.linalg.solve(inputs.T @ inputs + 0.5 * np.eye(31), inputs.T @ goal)
     expected = 0.5 * static + inputs @ weights
-    found = x @ student.distil(sparse.csr_array(x), table, targets, 6, is_teachers=True)
-    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
+    found = x @ student.distil(sparse.csr_array(x), table, targets, np.eye(6))
+    np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
 @given(st.lists(st.text("ab 登录\0é", max_size=12), min_size=1, max_size=5))

@@ -14,12 +14,12 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 from planted import planted
 from tickets import LABELS, TEXTS, THEMES, fitted, id_of, raw, tickets
 from topicgraph import TopicGraphError, TopicModel
-from topicgraph.errors import TopicGraphWarning
-from topicgraph.models.distilled import is_english
+from topicgraph.models.study import is_english
 from topicgraph.reading import Reader
 from topicgraph.text.options import TextOptions
+from topicgraph.text.text_languages import language_shares, text_languages
 from topicgraph.training.data import TrainingData
-from topicgraph.vectors.teacher import ENGLISH, OnnxTeacher
+from topicgraph.vectors.teacher import OnnxTeacher
 from zoo import assert_proportions, nmi
 
 both = pytest.mark.parametrize("encoder", [None, "none"])
@@ -110,10 +110,10 @@ def test_odd_corpora_give_a_finite_result_and_a_report(texts, count, encoder, tm
 
 @pytest.mark.parametrize(("bound", "read"), [(50, 50), ("all", len(set(TEXTS)))])
 def test_the_teacher_reads_a_bounded_sample(bound, read, monkeypatch):
-    sizes, encode = [], OnnxTeacher.encode
-    monkeypatch.setattr(OnnxTeacher, "encode", lambda t, x: sizes.append(len(x)) or encode(t, x))
+    given, encode = [], OnnxTeacher.encode
+    monkeypatch.setattr(OnnxTeacher, "encode", lambda t, x: given.extend(x) or encode(t, x))
     TopicModel("distilled", model_options={"teacher_texts": bound}).fit(TEXTS).predict(TEXTS)
-    assert sizes == [read]
+    assert len([text for text in given if text in TEXTS]) == read
 
 
 def test_embeddings_teach_and_are_not_needed_again():
@@ -150,21 +150,18 @@ def test_any_sentence_transformer_can_teach():
 def test_the_teacher_suits_the_language(texts, language, expected):
     reader, reading = Reader.fit(texts, TextOptions(language), phrases=True)
     data = TrainingData(**vars(reading.inputs()), languages=reader.preprocessor.languages)
-    assert is_english(data) is expected
+    shares = language_shares(text_languages(data.texts, data.languages))
+    assert is_english(data, shares) is expected
 
 
-def test_without_the_default_teacher_the_run_goes_on_and_says_so(monkeypatch, tmp_path):
+def test_without_its_teacher_a_fit_stops_and_names_the_way_on(monkeypatch, tmp_path):
     def refuse(*_, **__):
         raise OSError("no connection")
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
-    model = TopicModel("distilled", 4)
-    with pytest.warns(TopicGraphWarning, match="no connection.*without a pretrained model"):
-        metrics = model.write_results(TEXTS, tmp_path, fit=True)
-    assert (metrics["teacher"], "no connection" in metrics["warning"]) == (None, True)
-    np.testing.assert_array_equal(model.transform(TEXTS), fitted("none").transform(TEXTS))
-    with pytest.raises(TopicGraphError, match="Cannot download"):
-        TopicModel("distilled", sentence_encoder=ENGLISH.repository).fit(TEXTS)
+    with pytest.raises(TopicGraphError, match=r"(?s)Cannot download.*sentence_encoder.*none"):
+        TopicModel("distilled", 4).write_results(TEXTS, tmp_path, fit=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_model_without_its_tokenizer_is_refused(tmp_path):

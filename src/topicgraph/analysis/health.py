@@ -2,18 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from topicgraph.analysis import symptoms
+from topicgraph.analysis import symptoms, trust
+from topicgraph.analysis.finding import Finding, named, quoted
 from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.result import Result
 from topicgraph.text.strings import one_line
 
 MAX_FINDINGS = 5
-TOPICS_NAMED = 4
 MAX_UNASSIGNED = 0.05
 MAX_MISFITS = 0.15  # About 5% of the texts that a model was fitted on do not fit it either.
 MIN_TOKENS_KEPT = 0.5  # Of those that are not stop words.
@@ -21,20 +20,6 @@ MAX_TOPIC_SHARE = 0.9
 MIN_THETA_SPREAD = 0.02
 # A new fit changes every topic, which is worth it only if this part of them are spare.
 MANY_SPARE = 0.2
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One problem: ``message`` says what was seen, and ``advice`` what to change.
-
-    ``topics`` are positions, and ``words`` are those that the advice is about.
-    """
-
-    kind: str
-    message: str
-    advice: str
-    topics: tuple[int, ...] = ()
-    words: tuple[str, ...] = ()
 
 
 # The page, the terminal and metrics.json all ask.
@@ -48,32 +33,48 @@ def check_health(result: Result) -> list[Finding]:
     return list(_CHECKED[result])
 
 
+def what_was_checked(result: Result) -> str:
+    """A sentence for the reader who is told that no problem was found."""
+    if result.misfits_apart:
+        own = ["the new texts fit the topics"]
+    else:
+        own = ["no topic is a catch-all, a duplicate or unused"]
+    checks = [*trust.checks_made(result), *own, "few rows lack a topic"]
+    caveat = trust.checks_left_out(result)
+    return f"Checked that {'; that '.join(checks[:-1])}; and that {checks[-1]}. {caveat}".strip()
+
+
 def _findings(result: Result) -> list[Finding]:
+    doubts = list(trust.doubts(result))
     if result.misfits_apart:  # A topic is not at fault for being rare in one month's texts.
-        return [*_misfits(result), *_unassigned_documents(result)]
-    of_input = [*_unassigned_documents(result), *_lost_words(result.filters)]
-    if collapsed := list(_collapsed(result)):  # Then nothing else about the topics means much.
-        return collapsed + of_input
+        return [*doubts, *_misfits(result), *_unassigned_documents(result)]
+    of_input = [
+        *trust.repeated_text(result),
+        *_unassigned_documents(result),
+        *_lost_words(result.filters),
+    ]
+    if doubts := [*_collapsed(result), *doubts]:  # Then nothing else about the topics means much.
+        return doubts + of_input
 
     clusters = symptoms.duplicates(result)
     dominant = list(_dominant_theme(result, clusters))
-    grave = [*_group_topics(result), *dominant, *_catch_alls(result)]
+    weighty = [*_group_topics(result), *dominant, *_catch_alls(result)]
     # No topic gets two steps, and fewer topics are never advised beside more.
-    named = {topic for finding in grave for topic in finding.topics}
-    clusters = [cluster for cluster in clusters if named.isdisjoint(cluster)]
-    named.update(*clusters)
+    blamed = {topic for finding in weighty for topic in finding.topics}
+    clusters = [cluster for cluster in clusters if blamed.isdisjoint(cluster)]
+    blamed.update(*clusters)
     unused, incoherent = (
-        [topic for topic in np.flatnonzero(found).tolist() if topic not in named]
+        [topic for topic in np.flatnonzero(found).tolist() if topic not in blamed]
         for found in (symptoms.unused(result), symptoms.incoherent(result))
     )
     spare = len(unused) + sum(len(cluster) - 1 for cluster in clusters)
     enough = max(result.num_topics - spare, 2)
-    lower = not grave and spare >= MANY_SPARE * result.num_topics and enough < result.num_topics
+    lower = not weighty and spare >= MANY_SPARE * result.num_topics and enough < result.num_topics
     fewer = f"Lower model.num_topics to about {enough}" if lower else ""
 
     rest = [*_unused(result, unused, fewer), *_incoherent(result, incoherent), *of_input]
-    room = max(MAX_FINDINGS - len(grave) - len(rest), 1)
-    return grave + [_duplicates(result, cluster, fewer) for cluster in clusters[:room]] + rest
+    room = max(MAX_FINDINGS - len(weighty) - len(rest), 1)
+    return weighty + [_duplicates(result, cluster, fewer) for cluster in clusters[:room]] + rest
 
 
 def _collapsed(result: Result) -> Iterator[Finding]:
@@ -88,10 +89,11 @@ def _collapsed(result: Result) -> Iterator[Finding]:
     advice = f"Unless the documents really are all alike, fit again with model={other}."
     # Beside topics that are in use, a very large one is only a very large theme.
     if share > MAX_TOPIC_SHARE and symptoms.unused(result).mean() >= 0.5:
-        message = f"{_named(result, [largest])} takes {share:.0%} of the assigned documents."
-        yield Finding("collapsed", message, advice, (largest,))
+        message = f"{named(result, [largest])} takes {share:.0%} of the assigned documents."
+        yield Finding("collapsed", message, advice, (largest,), is_grave=True)
     elif spread < MIN_THETA_SPREAD:
-        yield Finding("collapsed", "Every document gets nearly the same topic proportions.", advice)
+        message = "Every document gets nearly the same topic proportions."
+        yield Finding("collapsed", message, advice, is_grave=True)
 
 
 def _group_topics(result: Result) -> Iterator[Finding]:
@@ -99,8 +101,8 @@ def _group_topics(result: Result) -> Iterator[Finding]:
         words = tuple(dict.fromkeys(found.values()))
         yield Finding(
             "group_topics",
-            f"The group column is only repeated by {_named(result, list(found))}, "
-            f"through {_quoted(words)}.",
+            f"The group column is only repeated by {named(result, list(found))}, "
+            f"through {quoted(words)}.",
             _ignore(words),
             tuple(found),
             words,
@@ -111,12 +113,12 @@ def _dominant_theme(result: Result, clusters: list[list[int]]) -> Iterator[Findi
     if clusters and result.sizes[clusters[0]].sum() > result.sizes.sum() / 2:
         theme, subject = clusters[0], "One theme"
     elif found := symptoms.pervading_word(result):
-        theme, subject = found[1], f"One theme, {_quoted([found[0]])},"
+        theme, subject = found[1], f"One theme, {quoted([found[0]])},"
     else:
         return
     yield Finding(
         "dominant_theme",
-        f"{subject} fills {_named(result, theme)}. They hold "
+        f"{subject} fills {named(result, theme)}. They hold "
         f"{result.sizes[theme].sum() / result.sizes.sum():.0%} of the assigned documents, so "
         "smaller themes may have no topic of their own.",
         f"Raise model.num_topics to about {result.num_topics + len(theme)}.",
@@ -136,7 +138,7 @@ def _catch_alls(result: Result) -> Iterator[Finding]:
         advice = "Fit again with model=distilled, which relates texts that share no word."
     yield Finding(
         "catch_all",
-        f"{_named(result, [topic])} is a catch-all. Its {result.sizes[topic]:,} documents have "
+        f"{named(result, [topic])} is a catch-all. Its {result.sizes[topic]:,} documents have "
         f"little in common, and {np.mean(shown.sum(axis=1) == 0):.0%} of them have none of its "
         "top words.",
         advice,
@@ -148,7 +150,7 @@ def _duplicates(result: Result, topics: list[int], fewer: str) -> Finding:
     merge = f"model.merge_topics({_ids(result, topics)})"
     return Finding(
         "duplicate_topics",
-        f"{_named(result, topics)} are one theme.",
+        f"{named(result, topics)} are one theme.",
         f"{fewer}, or keep this fit with {merge}." if fewer else f"Merge them: {merge}.",
         tuple(topics),
     )
@@ -159,7 +161,7 @@ def _unused(result: Result, topics: list[int], fewer: str) -> Iterator[Finding]:
         step = fewer or f"Drop them with model.drop_topics({_ids(result, topics)})"
         yield Finding(
             "unused_topics",
-            f"Few documents or none are in {_named(result, topics)}.",
+            f"Few documents or none are in {named(result, topics)}.",
             f"{step}, unless these are rare themes that you want.",
             tuple(topics),
         )
@@ -169,7 +171,7 @@ def _incoherent(result: Result, topics: list[int]) -> Iterator[Finding]:
     if topics:
         yield Finding(
             "incoherent_topics",
-            f"The top words of {_named(result, topics)} meet only by chance.",
+            f"The top words of {named(result, topics)} meet only by chance.",
             "Fit again with the filler among them in text.stop_words.",
             tuple(topics),
         )
@@ -221,27 +223,6 @@ def _lost_words(filters: dict[str, int]) -> Iterator[Finding]:
 
 def _keep_rare_words(filters: dict[str, int]) -> str:
     return f"Fit again on these texts with text.min_df={max(filters.get('min_df', 1) // 2, 1)}."
-
-
-def _named(result: Result, topics: Sequence[int]) -> str:
-    """``T1 (Fees: fee, charge, extra) and T2 (card, lost, stolen)``."""
-    named = []
-    for topic in topics[:TOPICS_NAMED]:
-        name = result.names[topic]
-        words = ", ".join(word for word in result.top_words[topic][:3] if word not in name)
-        about = f"{name}: {words}" if words else name
-        named.append(f"{result.topic_ids[topic]} ({one_line(about, 100)})")
-    if rest := len(topics) - len(named):
-        named.append(f"{rest:,} more")
-    return _joined(named)
-
-
-def _quoted(words: Iterable[str]) -> str:
-    return _joined([f'"{one_line(word, 40)}"' for word in words])
-
-
-def _joined(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _ids(result: Result, topics: Iterable[int]) -> str:

@@ -55,6 +55,7 @@ class Result(Placed):
         vectors: The documents as the model sees them, ``[N, D]``, if that is more than ``theta``.
         topic_vectors: ``[K, D]``; topics that point the same way are alike.
         cleaned: What each document says, without signatures and the like.
+        languages: Those of the texts that the model was fitted on, the commonest first.
         new_topic_ids: The topics that an update has just added.
         quiet_topic_ids: The topics that had gone quiet in that update.
         notes: What the run decided by itself and the reader should be told.
@@ -84,6 +85,7 @@ class Result(Placed):
     vectors: np.ndarray | None = None
     topic_vectors: np.ndarray | None = None
     cleaned: Sequence[str] | None = None
+    languages: Sequence[str] = ()
     new_topic_ids: list[str] = field(default_factory=list)
     quiet_topic_ids: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

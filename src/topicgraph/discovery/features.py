@@ -9,6 +9,8 @@ from topicgraph.discovery.word_graph import association_graph
 from topicgraph.matrices import centered, membership, multiply, principal_axes, row_normalized, unit
 from topicgraph.text.corpus import Corpus
 
+_TAPERED_DEGREE = 5  # beside 1 for staying, about as much as ten cosines weigh
+
 
 def mean_length(corpus: Corpus) -> float:
     """The mean number of distinct words in a document."""
@@ -33,9 +35,30 @@ def document_features(
     return own
 
 
+def evened(vectors: np.ndarray, power: float) -> np.ndarray:
+    """Directions, after each principal axis was divided by its variance to this power."""
+    variances, axes = np.linalg.eigh(vectors.T @ vectors)
+    return unit(vectors @ (axes / np.maximum(variances, 0.1 * variances.mean() + 1e-9) ** power))
+
+
 def neighbor_graph(points: np.ndarray, neighbors: int) -> sparse.csr_array:
     """Each point joined to its nearest, by their cosine; twice if they are each other's."""
     near = nearest_neighbors(points, neighbors)
+    return near + near.T
+
+
+def tapered_graph(points: np.ndarray, neighbors: int) -> sparse.csr_array:
+    """The same with weights that fall to nothing at the last neighbour.
+
+    Two texts that swap the last place then change no weight.
+    """
+    near = nearest_neighbors(points, neighbors)
+    counts = np.diff(near.indptr)
+    last = np.zeros(len(points), np.float32)
+    last[counts > 0] = np.minimum.reduceat(near.data, near.indptr[:-1][counts > 0])
+    near.data -= np.repeat(last * (counts == neighbors), counts) - 1e-4
+    near.data **= 2
+    near = row_normalized(near) * np.float32(_TAPERED_DEGREE)
     return near + near.T
 
 

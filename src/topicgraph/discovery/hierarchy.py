@@ -1,9 +1,18 @@
 """Many small clusters, merged into a tree that can be cut at any number of topics."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy import sparse
 
 from topicgraph.matrices import membership, unit
+
+_SEEDING_ROUNDS = 8
+_CONSENSUS_ROUNDS = 4
+_SAME_POINT = 1e-5
 
 
 def ward_merges(centers: np.ndarray, sizes: np.ndarray) -> list[tuple[int, int]]:
@@ -68,16 +77,74 @@ def settle(points: np.ndarray, clusters: np.ndarray, rounds: int = 4) -> np.ndar
     return clusters
 
 
-def small_clusters(points: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """Up to ``count`` clusters, from centres that are spread as in k-means++."""
-    rng = np.random.default_rng(seed)
-    sample = points[rng.permutation(len(points))[: max(2000, 6 * count)]]
-    distance, centers = np.full(len(sample), 2, np.float32), list[np.ndarray]()
-    while len(centers) < count and distance.max() > 1e-5:
-        weights = np.cumsum(np.square(distance, dtype=float))
-        chosen = int(np.searchsorted(weights, rng.random() * weights[-1]))
-        centers.append(sample[chosen])
-        distance = np.minimum(distance, (1 - sample @ sample[chosen]).clip(min=0))
+def luck(keys: np.ndarray, *seeds: int) -> np.ndarray:
+    """An exponentially distributed number for each key, which depends on it and the seeds alone."""
+    first, second = np.random.SeedSequence(seeds).generate_state(2, np.uint64) | np.uint64(1)
+    mixed = (keys.astype(np.uint64) + second) * first
+    mixed = (mixed ^ mixed >> np.uint64(32)) * second
+    return -np.log(((mixed >> np.uint64(12)) + 0.5) / 2**52)
+
+
+def small_clusters(points: np.ndarray, count: int, luck: np.ndarray) -> np.ndarray:
+    """Up to ``count`` clusters, from centres that are spread as in k-means++, many at a time.
+
+    The smallest ``luck`` over a weight is a draw in proportion to that weight.
+    """
+    distance = np.full(len(points), 2, np.float32)
+    nearest = np.zeros(len(points), int)
+    placed = 0
+    while placed < count and distance.max() > _SAME_POINT:
+        wanted = min(1 + placed // 2, count - placed, math.ceil(count / _SEEDING_ROUNDS))
+        chosen = np.argsort(-np.square(distance) / luck)[:wanted]
+        cosines = points @ points[chosen].T
+        best = cosines.argmax(1)
+        offered = (1 - cosines[np.arange(len(points)), best]).clip(min=0)
+        is_nearer = offered < distance
+        nearest[is_nearer] = placed + best[is_nearer]
+        distance[is_nearer] = offered[is_nearer]
         distance[chosen] = 0
-    nearest = (points @ np.array(centers).T).argmax(1)
-    return settle(points, np.unique(nearest, return_inverse=True)[1], 2)
+        placed += wanted
+    return settle(points, np.unique(nearest, return_inverse=True)[1], 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Each point's small cluster, and the merges of those."""
+
+    leaves: np.ndarray
+    merges: list[tuple[int, int]]
+
+    @classmethod
+    def grow(cls, points: np.ndarray, num_leaves: int, luck: np.ndarray) -> Self:
+        leaves = small_clusters(points, num_leaves, luck)
+        return cls(leaves, ward_merges(*means(points, leaves)))
+
+    def cut(self, count: int) -> np.ndarray:
+        """Each point's branch."""
+        return cut(self.merges, count)[self.leaves]
+
+
+def mean_modularities(trees: Sequence[Tree], graph: sparse.csr_array) -> np.ndarray:
+    """The mean of the trees' :func:`modularities`, as far as all of them go."""
+    curves = [modularities(tree.merges, tree.leaves, graph) for tree in trees]
+    length = min(map(len, curves))
+    return np.mean([curve[:length] for curve in curves], axis=0)
+
+
+def consensus(clusterings: Sequence[np.ndarray], leaves: np.ndarray, count: int) -> np.ndarray:
+    """Up to ``count`` clusters of the points that the ``clusterings`` mostly keep together.
+
+    A point is described by its cluster in each. Ward's method on the ``leaves`` gives the start.
+    """
+    places = sparse.hstack([membership(c, c.max() + 1) for c in clusterings], format="csr")
+
+    def centers_of(clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        centers, sizes = means(places, clusters)
+        return centers.toarray(), sizes
+
+    clusters = cut(ward_merges(*centers_of(leaves)), count)[leaves]
+    for _ in range(_CONSENSUS_ROUNDS):
+        centers = centers_of(clusters)[0]
+        nearest = (places @ centers.T - 0.5 * np.square(centers).sum(1)).argmax(1)
+        clusters = np.unique(nearest, return_inverse=True)[1]
+    return clusters

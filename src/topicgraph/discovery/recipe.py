@@ -11,17 +11,19 @@ import numpy as np
 from topicgraph.discovery import hierarchy
 from topicgraph.discovery.features import (
     document_features,
+    evened,
     follow_neighbors,
     mean_length,
     neighbor_graph,
     spread,
+    tapered_graph,
 )
 from topicgraph.discovery.k_means import extend_clusters, k_means
 from topicgraph.discovery.rebalancing import rebalance
 from topicgraph.discovery.sampling import representative_sample
 from topicgraph.discovery.spectrum import spectral_features, spectrum_size
 from topicgraph.discovery.thresholds import DiscoveryOptions
-from topicgraph.matrices import principal_axes, unit
+from topicgraph.matrices import in_threads, principal_axes, unit
 from topicgraph.text.corpus import Corpus
 
 
@@ -70,19 +72,30 @@ def cluster_vectors(
     seed: int = 0,
     options: DiscoveryOptions = DiscoveryOptions(),
     fewest: int = 2,
+    keys: np.ndarray | None = None,
 ) -> np.ndarray:
-    """A cluster for each vector. Fewer than ``num_topics`` are used if too few vectors differ."""
+    """A cluster for each vector. Fewer than ``num_topics`` are used if too few vectors differ.
+
+    ``keys`` are the texts' hashes. Chance then follows the texts and not their positions, so
+    that one row more or less changes little.
+    """
     size = len(vectors)
-    graph = neighbor_graph(vectors, min(options.neighbors, max(size // 8, 2)))
+    vectors = evened(vectors, options.evenness)
+    graph = tapered_graph(vectors, min(options.tapered_neighbors, max(size // 6, 3)))
     points = spread(vectors, graph, num_topics or int(size**0.5), options)
+    num_leaves = max(int(4 * size**0.5), 3 * (num_topics or 0))
 
     # Many small clusters, merged by Ward's method, rarely miss a theme or cut through one.
-    leaves = hierarchy.small_clusters(points, max(int(4 * size**0.5), 3 * (num_topics or 0)), seed)
-    merges = hierarchy.ward_merges(*hierarchy.means(points, leaves))
+    def grow(number: int) -> hierarchy.Tree:
+        luck = hierarchy.luck(np.arange(size) if keys is None else keys, seed, number)
+        return hierarchy.Tree.grow(points, num_leaves, luck)
 
+    # Where themes shade into each other, each tree draws other borders. They are pooled.
+    trees = in_threads(grow, range(options.num_trees(size)))
     if num_topics is None:  # The finest cut that parts the graph nearly as well as the best one.
-        quality = hierarchy.modularities(merges, leaves, graph)[: max(size // options.min_size, 1)]
+        quality = hierarchy.mean_modularities(trees, graph)[: max(size // options.min_size, 1)]
         finest = np.flatnonzero(quality >= quality.max() - options.tolerance)[-1] + 1
         num_topics = max(int(finest), fewest)
-    clusters = hierarchy.settle(points, hierarchy.cut(merges, num_topics)[leaves])
-    return follow_neighbors(clusters, graph, options.votes)
+    cuts = in_threads(lambda tree: hierarchy.settle(points, tree.cut(num_topics), 2), trees)
+    clusters = hierarchy.consensus(cuts, trees[0].leaves, num_topics)
+    return follow_neighbors(hierarchy.settle(points, clusters), graph, options.votes)

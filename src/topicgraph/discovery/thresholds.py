@@ -36,6 +36,13 @@ class DiscoveryOptions:
     neighbors: int = 10
     """How many similar documents a step of the walk averages over."""
 
+    tapered_neighbors: int = 30
+    """The same for the distilled model, whose further neighbours count less."""
+
+    evenness: float = 0.12
+    """How far the vectors' main directions are evened out; 0.5 would make all as long. The
+    longest are often style, and would hide the themes."""
+
     walk_channels: int = 128
     """The walk sees this many principal components: more cost time and add noise."""
 
@@ -59,6 +66,12 @@ class DiscoveryOptions:
 
     min_size: int = 8
     """A chosen number of topics leaves each at least this many different texts, on average."""
+
+    pooled_texts: int = 80_000
+    """The texts of all the pooled trees. Few texts need many trees, and can afford them."""
+
+    def num_trees(self, size: int) -> int:
+        return int(np.clip(self.pooled_texts // max(size, 1), 4, 24))
 
 
 SMOOTH = DiscoveryOptions(agreement=0, retained=0.1)

@@ -3,7 +3,6 @@
 import copy
 import heapq
 import re
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, Self
@@ -14,19 +13,18 @@ from topicgraph.checks import Count, Weight
 from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.recipe import cluster_vectors
 from topicgraph.discovery.thresholds import SMOOTH, DiscoveryOptions
-from topicgraph.errors import TopicGraphError, TopicGraphWarning
+from topicgraph.errors import TopicGraphError
 from topicgraph.models.protocol import Model, Placement, Sizes
+from topicgraph.models.study import Study
 from topicgraph.models.text_space import TextSpace
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.strings import one_line, text_hash
+from topicgraph.text.strings import gist, one_line, text_hash
 from topicgraph.topics import growth
 from topicgraph.topics.counts import TermCounts
-from topicgraph.topics.opposites import find_opposites
+from topicgraph.topics.opposites import part_dissent
 from topicgraph.topics.regions import Regions, Rule
 from topicgraph.training.data import Inputs, Run, TrainingData
-from topicgraph.vectors.teacher import Teacher, load_teacher
 
-_MAX_COPIES = 12
 _BLOCK = 2_000  # texts, whose arrays stay in the processor's cache
 _LETTER = re.compile(r"[^\W\d_]")
 # Without a known term, a text is read if the teacher's pieces of it are this long: else it is no
@@ -64,23 +62,26 @@ class Distilled(Model):
         taught = len(data.texts) if self.teacher_texts == "all" else int(self.teacher_texts)
         size = max(self.discovery.min_sample, 200 * (run.num_topics or 0))
         rows, copies = distinct_sample(data, max(size, taught))
-        # The space depends on neither the seed nor the count, so the jobs of a sweep share it.
-        shared = _spaces(data.corpus) if data.embeddings is None else {}
+        # What is learned depends on neither the seed nor the count, so a sweep's jobs share it.
+        shared = _studies(data.corpus) if data.embeddings is None else {}
         key = (run.sentence_encoder, taught, self.graph_weight, len(rows))
-        if key not in shared or "warning" in shared[key][2]:
-            shared[key] = *self._learn_space(data, run, rows, taught), self.notes
-        self.space, vectors, self.notes = shared[key]
+        if key not in shared:
+            shared[key] = Study.of(data, rows, run, taught, self.graph_weight)
+        study = shared[key]
+        self.space = study.space
 
-        # A text that is often repeated may be a theme of its own, but must not outvote the rest.
-        points = np.repeat(vectors[:size], copies[:size], axis=0)[: 2 * size]
-        clusters = cluster_vectors(points, run.num_topics, self.seed, self.discovery)
+        points = study.vectors[:size]
+        keys = np.array([text_hash(data.texts[row]) for row in rows[:size]])
+        clusters = cluster_vectors(points, run.num_topics, self.seed, self.discovery, keys=keys)
+        if run.num_topics is None and study.tones is not None:
+            clusters = part_dissent(clusters, study.tones, copies)
         if seeds:
-            self._plant(
-                [self.embed_examples(examples) for examples in seeds], points, clusters, run
-            )
+            examples = [self.embed_examples(inputs) for inputs in seeds]
+            self._plant(examples, points, clusters, run)
         else:
             count = run.num_topics or clusters.max() + 1
             self.regions = Regions.learn(points, clusters, count, self.seed)
+        self.notes = study.notes(lambda vectors: self.regions.locate(vectors)[0])
 
     def edited(self, regions: Regions, terms: TermCounts | None = None) -> Self:
         """A copy with other regions, so that an edit that fails has changed nothing."""
@@ -123,41 +124,6 @@ class Distilled(Model):
     def restore(self, state: dict[str, Any], sizes: Sizes, device: str) -> None:
         self.space, self.regions = TextSpace.restore(state), Regions.restore(state)
         self.seed, self.readable = state["seed"], state["readable"]
-
-    def _learn_space(
-        self, data: TrainingData, run: Run, rows: np.ndarray, taught: int
-    ) -> tuple[TextSpace, np.ndarray]:
-        sample = data.select(rows)
-        teacher, targets = None, sample.embeddings  # They cost nothing more, so all are used.
-        if targets is None and (teacher := self._teacher(data, run)):
-            targets = teacher.encode(sample.texts[:taught])
-        name = teacher.name if teacher else None if targets is None else "embeddings"
-        self.notes |= {"teacher": name, "teacher_texts": 0 if targets is None else len(targets)}
-        opposites = find_opposites(data.corpus, data.vocabulary)
-        return TextSpace.learn(
-            sample.texts,
-            sample.corpus,
-            data.vocabulary,
-            teacher,
-            targets,
-            self.graph_weight,
-            opposites,
-        )
-
-    def _teacher(self, data: TrainingData, run: Run) -> Teacher | None:
-        if run.sentence_encoder == "none":
-            return None
-        try:
-            return load_teacher(run.sentence_encoder, is_english(data), run.device)
-        except TopicGraphError as error:
-            if run.sentence_encoder:
-                raise
-            self.notes["warning"] = (
-                f"{error} The topics were found without a pretrained model, and are usually worse "
-                "for it. Connect to huggingface.co once, or set sentence_encoder to a folder."
-            )
-            warnings.warn(self.notes["warning"], TopicGraphWarning, stacklevel=2)
-            return None
 
     def _plant(
         self, examples: list[np.ndarray], points: np.ndarray, clusters: np.ndarray, run: Run
@@ -202,32 +168,26 @@ class Distilled(Model):
 
 
 @per_corpus
-def _spaces(corpus: Corpus) -> dict[tuple, tuple[TextSpace, np.ndarray, dict[str, Any]]]:
+def _studies(corpus: Corpus) -> dict[tuple, Study]:
     return {}
 
 
 def distinct_sample(
     inputs: Inputs, size: int, needs_terms: bool = True
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of different texts, in an order that follows from the texts, and their weights.
+    """Rows of different texts, in an order that follows from the texts, and their copies.
 
     The more copies a text has, the earlier it tends to come, so that no common one is left out.
     """
-    counts = Counter(inputs.texts)
-    rows = {
-        text: row
-        for row, (text, terms) in enumerate(zip(inputs.texts, inputs.corpus.lengths, strict=True))
-        if terms or not needs_terms or len(text.split()) >= _READABLE["stop_words"]
-    }
+    exact = Counter(inputs.texts)
+    row_of = {text: row for row, text in enumerate(inputs.texts)}
+    counts = Counter[str]()
+    rows: dict[str, int] = {}
+    for text in sorted(exact, key=lambda text: (-exact[text], text)):
+        has_terms = inputs.corpus.lengths[row_of[text]] > 0
+        if has_terms or not needs_terms or len(text.split()) >= _READABLE["stop_words"]:
+            counts[key := gist(text)] += exact[text]
+            rows.setdefault(key, row_of[text])
     chosen = heapq.nsmallest(size, rows, lambda text: text_hash(text) / counts[text])
-    copies = np.sqrt([counts[text] for text in chosen]).astype(int).clip(max=_MAX_COPIES)
+    copies = np.array([counts[text] for text in chosen], int)
     return np.array([rows[text] for text in chosen], int), copies
-
-
-def is_english(data: TrainingData) -> bool:
-    """English stop words alone were found, or none were looked for; and the script is Latin."""
-    letters = _LETTER.findall(
-        "".join(text[:200] for text in data.texts[:: len(data.texts) // 500 + 1])
-    )
-    foreign = sum(not letter.isascii() for letter in letters)
-    return set(data.languages) <= {"en"} and foreign <= 0.01 * len(letters)

@@ -14,15 +14,17 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.text.lookup import Lookup
 from topicgraph.text.scanner import keep_tokens
 from topicgraph.text.typos import Speller
+from topicgraph.vectors.lesson import Lesson
 from topicgraph.vectors.pieces import Pieces
 from topicgraph.vectors.student import distil, latent_table
-from topicgraph.vectors.teacher import Teacher
 
 CHANNELS = 128
 _GRAPH_CHANNELS = 128
 _MAX_PIECES = 70_000  # With a byte a value, this keeps a saved model under 25 MB.
 _MAX_PAIRS = 20_000
 _WEIGHTS = (1, 0.75, 0.5)  # of a text's pieces, pairs of pieces and terms, in the student's input
+_COUNT_POWER = 0.5  # A long text repeats its subject.
+_OPPOSITES_RAMP = (0.04, 0.12)  # A term's weight in a text: about 0.2 among three, 0.02 among 100.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +34,26 @@ class View:
     Attributes:
         columns: The features that have a vector here.
         codes, scales: Their vectors, in a byte a value.
+        ramp: If not empty, a text has no direction until the largest value of its sum is the
+            first of these, and a whole one from the second. So a side that is taken counts only
+            where it is much of what a text says.
     """
 
     columns: np.ndarray
     codes: np.ndarray
     scales: np.ndarray
     center: np.ndarray
+    ramp: Sequence[float] = ()
 
     @classmethod
-    def of(cls, columns: np.ndarray, vectors: np.ndarray, features: sparse.csr_array) -> Self:
+    def of(cls, columns: np.ndarray, vectors: np.ndarray, ramp: Sequence[float] = ()) -> Self:
         scales = (np.abs(vectors).max(1, keepdims=True) / 127 + 1e-20).astype(np.float32)
-        center = np.zeros(vectors.shape[1], np.float32)
-        self = cls(columns, np.rint(vectors / scales).astype(np.int8), scales, center)
-        center += 0.99 * self.directions(features).mean(0)  # All alike still have a direction.
-        return self
+        codes = np.rint(vectors / scales).astype(np.int8)
+        return cls(columns, codes, scales, np.zeros(vectors.shape[1], np.float32), list(ramp))
+
+    def centered_on(self, features: sparse.csr_array) -> Self:
+        """Not quite, so that texts that are all alike still have a direction."""
+        return replace(self, center=0.99 * self.directions(features).mean(0))
 
     @cached_property
     def _vectors(self) -> np.ndarray:
@@ -53,8 +61,12 @@ class View:
 
     def directions(self, features: sparse.csr_array) -> np.ndarray:
         """Zero for a text with none of the columns."""
-        x = unit(multiply(features[:, self.columns], self._vectors))
-        return unit(x - self.center) * x.any(1, keepdims=True)
+        sums = multiply(features[:, self.columns], self._vectors)
+        directions = unit(unit(sums) - self.center)
+        if not self.ramp:
+            return directions * sums.any(1, keepdims=True)
+        lengths = np.interp(np.abs(sums).max(1, keepdims=True), self.ramp, (0, 1))
+        return directions * lengths.astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +81,7 @@ class TextSpace:
         projection: From the views' directions, side by side, to the text's vector.
         novelty: Without a teacher, new words have no vector. Between these shares of unknown runs,
             a text's vector turns into a hash of them, so that a new theme still stands apart.
+        count_power: A feature weighs its count in a text to this power.
     """
 
     pieces: Pieces
@@ -79,6 +92,7 @@ class TextSpace:
     views: tuple[View, ...] = ()
     projection: np.ndarray | None = None
     novelty: Sequence[float] = ()
+    count_power: float = _COUNT_POWER
 
     @classmethod
     def learn(
@@ -86,20 +100,19 @@ class TextSpace:
         texts: Sequence[str],
         terms: Corpus,
         vocabulary: Sequence[str],
-        teacher: Teacher | None,
-        targets: np.ndarray | None,
+        lesson: Lesson | None,
         graph_weight: float,
         opposites: tuple[np.ndarray, float],
     ) -> tuple[Self, np.ndarray]:
-        """The space and the texts' vectors. ``targets`` are a teacher's, for the first texts."""
-        subwords = teacher.subwords() if teacher else None
+        """The space and the texts' vectors. The ``lesson`` is on the first of the texts."""
+        subwords = lesson.subwords if lesson else None
         if subwords:
             pieces = Pieces.of_tokenizer(subwords[0], texts, _MAX_PIECES)
         else:
             pieces = Pieces.of_characters(texts, _MAX_PIECES)
         cut = pieces.read(texts)
         # Runs of characters overlap already, and only a teacher can tell what a pair means.
-        pairs = _common_pairs(cut, len(targets) if subwords and targets is not None else 0)
+        pairs = _common_pairs(cut, len(lesson.targets) if lesson and subwords else 0)
         kinds = (cut, _pairs(cut, Lookup(pairs)), terms)
         words = [term for term in vocabulary if term.isalpha()] if subwords else []
         frequency = np.concatenate([kind.presence.sum(0) for kind in kinds])
@@ -110,23 +123,24 @@ class TextSpace:
             table = subwords[1][pieces.known.astype(int)]
         else:
             table = latent_table(features[:, : cut.num_words], CHANNELS)
-        if targets is not None:
-            is_teachers = bool(subwords) and table.shape[1] == targets.shape[1]
-            table = distil(features[: len(targets)], table, targets, CHANNELS, is_teachers)
+        if lesson:
+            table = _taught(lesson, features, table)
         has_vector = np.flatnonzero(table.any(1))
-        views, weights = [View.of(has_vector, table[has_vector], features)], [1.0]
+        views = [View.of(has_vector, table[has_vector]).centered_on(features)]
+        weights = [1.0]
 
         first_term = cut.num_words + len(pairs)
         if graph_weight:  # A teacher's pieces hold the stop words too, which often carry an intent.
             used, graph = _compact(cut if subwords else terms)
             columns = used if subwords else first_term + used
-            views.append(View.of(columns, spectral_features(graph, _GRAPH_CHANNELS), features))
+            spectrum = spectral_features(graph, _GRAPH_CHANNELS)
+            views.append(View.of(columns, spectrum).centered_on(features))
             weights.append(graph_weight)
 
         # Neither a teacher nor the company of words tells "works" from "does not work".
         if len(opposed := opposites[0]):
             poles = np.kron(np.eye(len(opposed), dtype=np.float32), [[1], [-1]]).astype(np.float32)
-            views.append(View.of(first_term + opposed.ravel(), poles, features))
+            views.append(View.of(first_term + opposed.ravel(), poles, _OPPOSITES_RAMP))
             weights.append(opposites[1])
 
         scale = np.repeat(weights, [len(view.center) for view in views]).astype(np.float32)
@@ -137,6 +151,12 @@ class TextSpace:
             usual = float(np.quantile(pieces.unknown(texts)[0], 0.95))
             self = replace(self, novelty=(usual + 0.05, usual + 0.5))
         return self, unit(joined @ projection)
+
+    def without(self, directions: np.ndarray, vectors: np.ndarray) -> tuple[Self, np.ndarray]:
+        """The space, and some of its ``vectors``, with nothing along these ``directions``."""
+        axes = np.linalg.qr(directions.T)[0]
+        flattening = np.eye(len(axes), dtype=np.float32) - axes @ axes.T
+        return replace(self, projection=self.projection @ flattening), unit(vectors @ flattening)
 
     def cut(self, texts: Sequence[str]) -> Corpus:
         """The texts' pieces. A teacher cuts a typo into pieces that the corpus never had."""
@@ -196,6 +216,7 @@ class TextSpace:
             "feature_weights": list(self.weights),
             "projection": self.projection,
             "novelty": list(self.novelty),
+            "count_power": self.count_power,
             "views": len(self.views),
             **views,
         }
@@ -203,6 +224,7 @@ class TextSpace:
     @classmethod
     def restore(cls, state: dict[str, Any]) -> Self:
         pieces = Pieces(state["pieces"], state["tokenizer"].tobytes(), state["max_characters"])
+        state = {f"view{n}.ramp": [] for n in range(state["views"])} | {"count_power": 0} | state
         views = tuple(
             View(*(state[f"view{number}.{name}"] for name in View.__dataclass_fields__))
             for number in range(state["views"])
@@ -216,17 +238,28 @@ class TextSpace:
             views,
             state["projection"],
             state["novelty"],
+            state["count_power"],
         )
 
     def _features(self, cut: Corpus, terms: Corpus) -> sparse.csr_array:
         """Terms that were added after fitting are left out, so that no text's vector changes."""
         rarities = np.split(self.rarity, np.cumsum([cut.num_words, len(self.pairs)]))
         kinds = (cut, _pairs(cut, self._known_pairs), terms)
-        blocks = [
-            unit_rows(kind.presence[:, : len(rarity)], rarity) * np.float32(weight)
-            for kind, rarity, weight in zip(kinds, rarities, self.weights, strict=True)
-        ]
+        blocks = []
+        for kind, rarity, weight in zip(kinds, rarities, self.weights, strict=True):
+            counts = kind.counts[:, : len(rarity)].astype(np.float32)
+            counts.data **= np.float32(self.count_power)
+            blocks.append(unit_rows(counts, rarity) * np.float32(weight))
         return sparse.hstack(blocks, format="csr")
+
+
+def _taught(lesson: Lesson, features: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+    """Each feature's vector, in the main directions of the teacher's space."""
+    targets = unit(lesson.targets - lesson.targets.mean(0))
+    axes = principal_axes(targets, CHANNELS)
+    is_teachers = bool(lesson.subwords) and table.shape[1] == targets.shape[1]
+    into_targets = axes if is_teachers else np.zeros((table.shape[1], axes.shape[1]), np.float32)
+    return distil(features[: len(targets)], table, targets @ axes, into_targets)
 
 
 def _pair_codes(cut: Corpus) -> np.ndarray:

@@ -15,6 +15,7 @@ from topicgraph.analysis.news import list_changes
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.rising import rising_phrases
 from topicgraph.analysis.shares import by_group, by_period, periods_of, shares_table
+from topicgraph.analysis.trust import evidence_of
 from topicgraph.datasets.dates import Periods
 from topicgraph.files import atomic_path
 from topicgraph.report.csv_safe import open_csv, write_csv
@@ -99,6 +100,8 @@ def _metrics(result: Result, periods: Periods | None) -> dict[str, Any]:
             asdict(finding) | {"topic_ids": [result.topic_ids[topic] for topic in finding.topics]}
             for finding in check_health(result)
         ],
+        "trusted": not any(finding.is_grave for finding in check_health(result)),
+        "evidence": asdict(evidence_of(result)),
         "topic_ids": result.topic_ids,
         "parents": result.parents,
         "apart": asdict(result.apart),

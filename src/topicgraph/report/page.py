@@ -8,7 +8,7 @@ import numpy as np
 
 from topicgraph.analysis.changes import find_changes, thin_periods
 from topicgraph.analysis.examples import example_rows
-from topicgraph.analysis.health import check_health
+from topicgraph.analysis.health import check_health, what_was_checked
 from topicgraph.analysis.result import SCORE_NAMES, Result
 from topicgraph.analysis.rising import rising_phrases
 from topicgraph.analysis.shares import Breakdown, by_group, by_period, periods_of, wilson_interval
@@ -62,6 +62,7 @@ def _content(result: Result, examples: bool, periods: Periods | None) -> dict[st
         "result": result,
         "tree": tree,
         "findings": check_health(result),
+        "checked": what_was_checked(result),
         "statuses": result.statuses,
         "score_names": SCORE_NAMES,
         "matrix": groups and _matrix(groups),

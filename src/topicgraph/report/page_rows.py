@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from topicgraph.analysis.quotes import quote, shown_id
+from topicgraph.analysis.quotes import excerpt, quote, shown_id
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.shares import Breakdown
 from topicgraph.report.page_tree import document_codes
@@ -20,10 +20,13 @@ _ESCAPED = "<>&'\"\\"  # Up to six bytes each, as JSON in a page.
 _OVERHEAD = 20  # The bytes of a row's topic, group, period and punctuation.
 
 
-def shown(result: Result, row: int, length: int = QUOTE_LENGTH) -> dict[str, str]:
-    """Every document on the page has passed through here."""
+def shown(
+    result: Result, row: int, length: int = QUOTE_LENGTH, whole: bool = False
+) -> dict[str, str]:
+    """Every document on the page has passed through here: its telling part, or from its start."""
+    text = one_line(quote(result, row), length) if whole else excerpt(result, row, length)
     return {
-        "text": one_line(quote(result, row), length),
+        "text": text,
         "id": one_line(str(shown_id(result, row)), 60),
     }
 
@@ -36,7 +39,7 @@ def sample_rows(result: Result) -> dict[int, dict[str, str]]:
     """The first documents of ``random_order``, by their row."""
     room, sample = max(MAX_BYTES - TOPIC_BYTES * result.num_topics, MAX_BYTES // 8), {}
     for row in random_order(result)[:MAX_ROWS].tolist():
-        document = shown(result, row, ROW_LENGTH)
+        document = shown(result, row, ROW_LENGTH, whole=True)
         text = document["text"] + document["id"]
         room -= len(text.encode()) + 5 * sum(map(text.count, _ESCAPED)) + _OVERHEAD
         if room < 0:

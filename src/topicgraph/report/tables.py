@@ -7,10 +7,10 @@ import numpy as np
 from topicgraph.analysis.examples import example_rows
 from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.news import Change
-from topicgraph.analysis.quotes import quote, shown_id
+from topicgraph.analysis.quotes import excerpt, quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.errors import TopicGraphError
-from topicgraph.text.strings import encodable, one_line
+from topicgraph.text.strings import encodable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,8 +52,9 @@ def changes_table(result: Result, changes: list[Change], examples: bool) -> "pd.
         **{key: [getattr(one, key) for one in changes] for key in keys},
     }
     if examples:
-        quotes = ("" if one.row is None else quote(result, one.row) for one in changes)
-        columns["example"] = [one_line(text, EXAMPLE_LENGTH) for text in quotes]
+        columns["example"] = [
+            "" if one.row is None else excerpt(result, one.row, EXAMPLE_LENGTH) for one in changes
+        ]
     return pd.DataFrame(columns, dtype=object)
 
 

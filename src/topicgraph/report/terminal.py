@@ -10,7 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from topicgraph.analysis.health import check_health
+from topicgraph.analysis.finding import Finding
+from topicgraph.analysis.health import check_health, what_was_checked
 from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.news import Change, list_changes
 from topicgraph.analysis.result import SCORE_NAMES, Result
@@ -23,6 +24,10 @@ CHANGES_OF_A_KIND = 3
 
 
 def print_result(result: Result, console: Console, periods: Periods | None = None) -> None:
+    findings = check_health(result)
+    doubts = [finding for finding in findings if finding.is_grave]
+    for finding in doubts:
+        _print_finding(console, ("Do not trust these topics: ", "bold red"), finding)
     console.print(_topics(result, console.width))
     scores = [f"{SCORE_NAMES[key]} {value:.3f}" for key, value in list(result.scores.items())[:4]]
     console.print(Text(" | ".join([_counts(result), *scores]), "bold"))
@@ -38,12 +43,18 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
         if rest := len(found) - len(shown):
             console.print(Text.assemble(label, f"{rest:,} more in metrics.json"))
 
-    findings = check_health(result)
-    for finding in findings:
-        console.print(Text.assemble(("Health: ", "bold yellow"), finding.message))
-        console.print(Text(f"  {finding.advice}"))
+    for finding in findings[len(doubts) :]:
+        _print_finding(console, ("Health: ", "bold yellow"), finding)
+    if doubts:  # A long table has scrolled them out of sight.
+        console.print(Text.assemble(("Health: ", "bold red"), "failed; see above the table."))
     if not findings:
-        console.print(Text.assemble(("Health: ", "bold green"), "no problem found."))
+        passed = f"no problem found. {what_was_checked(result)}"
+        console.print(Text.assemble(("Health: ", "bold green"), passed))
+
+
+def _print_finding(console: Console, label: tuple[str, str], finding: Finding) -> None:
+    console.print(Text.assemble(label, finding.message))
+    console.print(Text(f"  {finding.advice}"))
 
 
 def _topics(result: Result, width: int) -> Table:

@@ -15,14 +15,14 @@ import numpy as np
 from topicgraph.analysis.examples import example_rows
 from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.masked import masked_columns
-from topicgraph.analysis.quotes import quote, shown_id
+from topicgraph.analysis.quotes import excerpt, quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.datasets.names import fold
 from topicgraph.files import atomic_path
 from topicgraph.report.csv_safe import storable
 from topicgraph.report.tables import EXAMPLE_LENGTH
 from topicgraph.text.preprocessor import STATUSES
-from topicgraph.text.strings import as_text, one_line
+from topicgraph.text.strings import as_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,8 +127,10 @@ def _topics(result: Result, examples: bool) -> Sheet:
         "words": [", ".join(words[:WORDS_SHOWN]) for words in result.top_words],
     }
     if examples:
-        quotes = (quote(result, rows[0]) if rows else "" for rows in example_rows(result, 1))
-        sheet["example"] = [one_line(text, EXAMPLE_LENGTH) for text in quotes]
+        sheet["example"] = [
+            excerpt(result, rows[0], EXAMPLE_LENGTH) if rows else ""
+            for rows in example_rows(result, 1)
+        ]
     return sheet
 
 

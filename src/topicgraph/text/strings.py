@@ -8,10 +8,17 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 # Terminal escapes, and the marks that would reverse the text that follows them.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")  # between white space and ASCII's punctuation
+
 
 def text_hash(text: str) -> int:
     """32 bits that are the same in every process, for an order that follows from the texts."""
     return zlib.crc32(text.encode(errors="replace"))
+
+
+def gist(text: str) -> str:
+    """What copies of a text have in common, whatever their case, punctuation and numbers."""
+    return " ".join(word for word in _WORD.findall(text.lower()) if not word.isdecimal()) or text
 
 
 def as_text(document: str | Sequence[str]) -> str:

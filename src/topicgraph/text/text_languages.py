@@ -27,6 +27,12 @@ def text_languages(texts: Sequence[str], languages: Sequence[str]) -> np.ndarray
     return document_languages(scanned.corpus, scanned.words, languages)
 
 
+def language_shares(found: np.ndarray) -> dict[str, float]:
+    """The share of each of some texts' known languages, the commonest first."""
+    counts = Counter(found[found != UNKNOWN].tolist())
+    return {language: count / counts.total() for language, count in counts.most_common()}
+
+
 def document_languages(
     corpus: Corpus, words: Sequence[str], languages: Sequence[str]
 ) -> np.ndarray:

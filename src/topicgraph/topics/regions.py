@@ -1,16 +1,17 @@
 """Topics as regions among the texts' vectors: a linear rule, and the user's edits after it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from topicgraph.discovery.hierarchy import means, small_clusters
+from topicgraph.discovery.hierarchy import luck, means, small_clusters
 from topicgraph.matrices import membership, unit
 
 _TEXTS_PER_ANCHOR = 20
-_MISFIT_SHARE = 0.04  # of the training texts count as unlike their topic
+_MISFIT_SHARE = 0.06  # of the training texts count as unlike their topic
 _SHRINKAGE = 0.5
 _CLASSIFIER_STEPS = 20
 
@@ -140,7 +141,8 @@ class Regions:
 
 def find_anchors(vectors: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The anchors, and each text's cosine with the nearest one as if it were a new text."""
-    groups = small_clusters(vectors, -(-len(vectors) // _TEXTS_PER_ANCHOR), seed)
+    count = math.ceil(len(vectors) / _TEXTS_PER_ANCHOR)
+    groups = small_clusters(vectors, count, luck(np.arange(len(vectors)), seed))
     sums = membership(groups, groups.max() + 1).T @ vectors
     cosines = vectors @ unit(sums).T
     cosines[np.arange(len(groups)), groups] = (unit(sums[groups] - vectors) * vectors).sum(1)

@@ -46,6 +46,10 @@ class Inputs:
         return Inputs(corpus=corpus, texts=texts, embeddings=self.embeddings)
 
 
+def _no_terms(texts: Sequence[str]) -> Corpus:
+    raise NotImplementedError("These data were made without a vocabulary's reader.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class TrainingData(Inputs):
     """All that a model may learn from; there are no labels in it.
@@ -54,12 +58,14 @@ class TrainingData(Inputs):
         vocabulary: The word of each id.
         languages: The corpus's languages as ISO codes, the commonest first.
         word_vectors: Call it for a row of pretrained values for each word, or ``None``.
+        find_terms: Gives the word ids of any cleaned texts, such as passages of these.
         clusters: For ``init=distilled``, each document's first topic, or -1.
     """
 
     vocabulary: Sequence[str] = ()
     languages: Sequence[str] = ()
     word_vectors: Callable[[], np.ndarray | None] = lambda: None
+    find_terms: Callable[[Sequence[str]], Corpus] = _no_terms
     clusters: np.ndarray | None = None
 
 
