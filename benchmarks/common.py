@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from topicgraph import metrics
-from topicgraph.files import atomic_path, cache_dir
+from topicgraph.support.files import atomic_path, cache_dir
 
 NUM_TOPICS = {"stackoverflow": 20, "googlenews": 150, "searchsnippets": 20, "trec": 20, "20ng": 20}
 RAW = ("banking77", "clinc150", "airline", "anes", "laptops", "gnad", "thucnews")

@@ -12,7 +12,7 @@ import pandas as pd
 
 from common import NUM_TOPICS, RAW, load_bench, load_raw
 from topicgraph.datasets import Records
-from topicgraph.files import atomic_path, cache_dir
+from topicgraph.support.files import atomic_path, cache_dir
 from topicgraph.vectors.teacher import OnnxTeacher
 
 BENCH = ("stackoverflow", "searchsnippets", "googlenews")

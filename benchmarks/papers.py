@@ -83,7 +83,7 @@ def score(corpus: str, folder: Path) -> dict[str, Any]:
     from common import data_file
     from topicgraph import TopicModel, metrics
     from topicgraph.datasets import load_dataset, read_file
-    from topicgraph.text.tokenizer import tokenize
+    from topicgraph.text.tokens.tokenizer import tokenize
     from topicgraph.vectors.vector_files import read_vectors
 
     model = TopicModel.load(folder / "model")

@@ -18,7 +18,7 @@ from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_s
 from common import MINILM, NUM_TOPICS, RAW, Table, load_bench, load_raw, mean_of, sentence_vectors
 from topicgraph import TopicModel
 from topicgraph.datasets import Records
-from topicgraph.models.distilled import Distilled
+from topicgraph.models.distilled.model import Distilled
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BENCH = ("stackoverflow", "searchsnippets", "googlenews")

@@ -19,8 +19,7 @@ import pandas as pd
 import corpora
 from common import Table, data_file, load_raw
 from topicgraph import TopicModel
-from topicgraph.models import study, text_space
-from topicgraph.topics import opposites
+from topicgraph.models.distilled import opposites, study, text_space
 from topicgraph.vectors.teacher import ENGLISH
 
 Run = Callable[[int], dict[str, Any]]

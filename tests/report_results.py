@@ -3,7 +3,7 @@
 import numpy as np
 
 from topicgraph.analysis.result import Result
-from topicgraph.datasets.records import Records
+from topicgraph.io.records import Records
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.preprocessor import STATUSES
 

@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from topicgraph.storage import FORMAT_VERSION
+from topicgraph.store.model_files import FORMAT_VERSION
 from zoo import ALL_MODELS, MODELS, make
 
 FOLDER = Path(__file__).parent / "estimator" / "saved"
@@ -94,8 +94,8 @@ def write(folder, name, init="spectral", channels=0, teacher=None):
     if name == "distilled":
         texts += ["the box is late", "the box is not late", "van not late"] * 5
         with (
-            patch("topicgraph.models.distilled.load_teacher", lambda *_: teacher),
-            patch.multiple("topicgraph.models.text_space", CHANNELS=8, _GRAPH_CHANNELS=8),
+            patch("topicgraph.models.distilled.study.load_teacher", lambda *_: teacher),
+            patch.multiple("topicgraph.models.distilled.text_space", CHANNELS=8, _GRAPH_CHANNELS=8),
         ):
             model.set_params(sentence_encoder=None if teacher else "none").fit(texts)
         model.split_topic(0, texts).add_topic("Added", ["slow lag", "lag lag slow"], texts)

@@ -9,8 +9,8 @@ import time
 import pytest
 from distributed import LocalCluster
 
-from topicgraph import workers
 from topicgraph.errors import TopicGraphError
+from topicgraph.jobs import workers
 
 
 @pytest.fixture

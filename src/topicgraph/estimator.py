@@ -11,31 +11,32 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
-from topicgraph import editing, results
 from topicgraph.analysis.finding import Finding
 from topicgraph.analysis.health import check_health
 from topicgraph.analysis.result import Result, probabilities
-from topicgraph.checks import AtLeastTwo, Count, check_value
-from topicgraph.datasets.in_memory import as_records
-from topicgraph.datasets.parts import find_parts
-from topicgraph.datasets.records import Records
+from topicgraph.edits import apply as editing
 from topicgraph.errors import TopicGraphError
-from topicgraph.fitted import Fitted
-from topicgraph.fitting import fit_model
-from topicgraph.report.carried import Carried
-from topicgraph.report.console import plain_console
-from topicgraph.report.ownership import refuse_foreign_page
-from topicgraph.report.page import write_report
-from topicgraph.report.pending_edits import refuse_pending_edits
-from topicgraph.report.plans import Plan, plan_run, training_files
-from topicgraph.report.report_settings import ReportSettings
-from topicgraph.report.run_files import LABEL_FILES
-from topicgraph.report.run_records import grouping_columns
+from topicgraph.fitting.carried import Carried
+from topicgraph.fitting.fit import fit_model
+from topicgraph.fitting.fitted import Fitted
+from topicgraph.fitting.settings import Settings, check_device
+from topicgraph.io.in_memory import as_records
+from topicgraph.io.parts import find_parts
+from topicgraph.io.records import Records
+from topicgraph.jobs import output as results
+from topicgraph.jobs.output import open_output
+from topicgraph.jobs.report_settings import ReportSettings
+from topicgraph.jobs.scoring import FilePath
+from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import examples_table, topics_table
-from topicgraph.results import open_output
-from topicgraph.scoring import FilePath
-from topicgraph.settings import Settings, check_device
-from topicgraph.storage import load_model, save_model
+from topicgraph.store.model_files import load_model, save_model
+from topicgraph.store.ownership import refuse_foreign_page
+from topicgraph.store.pending_edits import refuse_pending_edits
+from topicgraph.store.plans import Plan, plan_run, training_files
+from topicgraph.store.run_files import LABEL_FILES
+from topicgraph.store.run_records import grouping_columns
+from topicgraph.support.checks import AtLeastTwo, Count, check_value
+from topicgraph.support.console import plain_console
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.taxonomy import TopicKey
 

@@ -9,8 +9,8 @@ from topicgraph import TopicModel
 from topicgraph.cli.inputs import _reader
 from topicgraph.cli.jobs import estimator_params
 from topicgraph.cli.keys import plain_config
+from topicgraph.fitting.settings import Settings
 from topicgraph.models.registry import BUILT_IN, model_options
-from topicgraph.settings import Settings
 
 
 def choices(group):

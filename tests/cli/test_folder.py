@@ -15,8 +15,8 @@ import pytest
 from commands import names_in
 from flags import contents, refusal, topicgraph, write_month
 from tickets import TEXTS, fitted
-from topicgraph.report.folder import replacing
-from topicgraph.report.plans import Plan
+from topicgraph.store.folder import replacing
+from topicgraph.store.plans import Plan
 
 OVERWRITE = "predict model march.csv --text text --out run --overwrite"
 

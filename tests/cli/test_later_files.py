@@ -9,9 +9,10 @@ import pytest
 from commands import read_rows, write_rows
 from flags import refusal, topicgraph
 from tickets import TEXTS, fitted
-from topicgraph import spool, streaming
 from topicgraph.cli import inputs
 from topicgraph.datasets import Records, read_chunks
+from topicgraph.jobs import labelling as streaming
+from topicgraph.jobs import spool
 
 pytestmark = pytest.mark.usefixtures("bare_pages")
 

@@ -13,10 +13,11 @@ import pytest
 from commands import attempt, read_json, read_rows, write_rows
 from flags import contents, topicgraph, type_in
 from tickets import LATER, TEXTS, fitted, tickets
-from topicgraph import TopicModel, spool
+from topicgraph import TopicModel
 from topicgraph.cli import inputs
 from topicgraph.datasets import read_chunks
-from topicgraph.report.run_files import RAW_FILES
+from topicgraph.jobs import spool
+from topicgraph.store.run_files import RAW_FILES
 from workbooks import columns
 
 pytestmark = pytest.mark.usefixtures("bare_pages")

@@ -15,9 +15,9 @@ from flags import contents, refusal, topicgraph, type_in, write_month
 from tickets import TEXTS, fitted
 from topicgraph import TopicGraphError, TopicModel
 from topicgraph.report import outputs
-from topicgraph.report.folder import replacing
-from topicgraph.report.manifest import MANIFEST
-from topicgraph.report.plans import Plan
+from topicgraph.store.folder import replacing
+from topicgraph.store.manifest import MANIFEST
+from topicgraph.store.plans import Plan
 
 pytestmark = pytest.mark.usefixtures("bare_pages")
 

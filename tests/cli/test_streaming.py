@@ -17,9 +17,10 @@ from distributed import Client, LocalCluster
 from commands import names_in, read_json, read_rows, write_rows
 from flags import refusal, topicgraph, type_in
 from tickets import LATER, TEXTS, fitted, tickets
-from topicgraph import TopicModel, spool
+from topicgraph import TopicModel
 from topicgraph.cli import inputs
 from topicgraph.datasets import Records, read_chunks
+from topicgraph.jobs import spool
 from topicgraph.text import documents
 
 COLUMNS = "--text text --group shop --time day --label theme"

@@ -4,8 +4,8 @@ import pytest
 
 from topicgraph import TopicGraphError
 from topicgraph.datasets import read_file
-from topicgraph.datasets.dates import parse_periods
-from topicgraph.datasets.parts import find_parts
+from topicgraph.io.dates.periods import parse_periods
+from topicgraph.io.parts import find_parts
 
 MESSAGES = [
     ("Ada Quill", "my card was declined\nat the café: twice"),

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicgraph.datasets.dates import parse_periods
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.dates.periods import parse_periods
 
 
 def days(times, **settings):

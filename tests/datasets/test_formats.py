@@ -8,7 +8,8 @@ import pytest
 
 from tables import HEADER, ROWS, SAVED, as_json, delimited, json_lines, parquet, workbook
 from topicgraph import TopicGraphError
-from topicgraph.datasets import read_chunks, read_file, streams
+from topicgraph.datasets import read_chunks, read_file
+from topicgraph.io import streams
 
 IDS, DATES, TEAMS, TEXTS = map(list, zip(*ROWS, strict=True))
 

@@ -4,8 +4,9 @@ import pytest
 
 from tables import delimited
 from topicgraph import TopicGraphError
-from topicgraph.datasets import groupings, read_chunks, read_file
-from topicgraph.datasets.in_memory import as_records
+from topicgraph.datasets import read_chunks, read_file
+from topicgraph.io.columns import groupings
+from topicgraph.io.in_memory import as_records
 
 
 def drawn(shops, rows):

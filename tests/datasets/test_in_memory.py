@@ -1,7 +1,7 @@
 import pandas as pd
 
 from topicgraph.datasets import Records
-from topicgraph.datasets.in_memory import as_records
+from topicgraph.io.in_memory import as_records
 
 TABLE = pd.DataFrame(
     {"body": ["late", "lost", "slow"], "shop": ["Nuts", "NUTS", None]}, index=["T7", "T9", "T4"]

@@ -6,7 +6,7 @@ import pytest
 
 from topicgraph import TopicGraphError
 from topicgraph.datasets import read_chunks, read_file
-from topicgraph.datasets.dates import parse_periods
+from topicgraph.io.dates.periods import parse_periods
 
 TEXTS = [
     "My card failed at the café.\n\nFrom now on I pay cash.",

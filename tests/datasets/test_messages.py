@@ -6,7 +6,7 @@ import pytest
 
 from tables import as_json, json_lines, parquet
 from topicgraph.datasets import read_chunks, read_file
-from topicgraph.datasets.dates import parse_periods
+from topicgraph.io.dates.periods import parse_periods
 
 TEXTS = ["my card is late", "which card?", "the fee is high", "sorry"]
 SENDERS = ["user", "assistant"] * 2

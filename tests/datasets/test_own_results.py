@@ -9,7 +9,7 @@ import pytest
 from tickets import TEXTS, fitted
 from topicgraph import TopicGraphError
 from topicgraph.datasets import read_file
-from topicgraph.datasets.parts import find_parts
+from topicgraph.io.parts import find_parts
 
 SAVED = Path(__file__).parents[1] / "estimator" / "saved"
 

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicgraph.datasets.records import Records
-from topicgraph.datasets.samples import RowSample, TextSample
+from topicgraph.io.records import Records
+from topicgraph.io.samples import RowSample, TextSample
 
 TEXTS = [f"text {n}" for n in range(3000)] + ["reset my password"] * 1000 + ["twice"] * 2
 

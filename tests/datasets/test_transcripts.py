@@ -5,7 +5,7 @@ import pytest
 
 from topicgraph import TopicGraphError
 from topicgraph.datasets import read_chunks, read_file
-from topicgraph.datasets.dates import parse_periods
+from topicgraph.io.dates.periods import parse_periods
 
 SPEAKERS = ["Speaker 1", "Quill, Ada", "Speaker 1", "Quill, Ada"]
 TEXTS = ["my parcel is late", "which one: the café's?", "yes, since 10:30", "fees & more"]

@@ -10,10 +10,10 @@ from scipy.cluster.hierarchy import cut_tree, ward
 from topicgraph.discovery import hierarchy
 from topicgraph.discovery.features import follow_neighbors
 from topicgraph.discovery.neighbors import nearest_neighbors
-from topicgraph.matrices import multiply, unit
-from topicgraph.topics.regions import Regions
-from topicgraph.vectors import student
-from topicgraph.vectors.pieces import Pieces
+from topicgraph.models.distilled import student
+from topicgraph.models.distilled.pieces import Pieces
+from topicgraph.models.distilled.regions import Regions
+from topicgraph.support.matrices import multiply, unit
 from zoo import nmi
 
 seeds = st.integers(0, 1000)
@@ -52,7 +52,7 @@ def test_neighbours_are_the_nearest(size):
 
 @pytest.mark.parametrize("density", [0.02, 0.5])
 def test_the_product_in_blocks_is_the_product(density, monkeypatch):
-    monkeypatch.setattr("topicgraph.matrices._WORK_PER_THREAD", 50)
+    monkeypatch.setattr("topicgraph.support.matrices._WORK_PER_THREAD", 50)
     rng = np.random.default_rng(0)
     matrix, x = rng.random((70, 50)) * (rng.random((70, 50)) < density), rng.random((50, 6))
     np.testing.assert_allclose(multiply(sparse.csr_array(matrix), x), matrix @ x)

@@ -14,8 +14,8 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 from planted import planted
 from tickets import LABELS, TEXTS, THEMES, fitted, id_of, raw, tickets
 from topicgraph import TopicGraphError, TopicModel
-from topicgraph.models.study import is_english
-from topicgraph.reading import Reader
+from topicgraph.fitting.reading import Reader
+from topicgraph.models.distilled.study import is_english
 from topicgraph.text.options import TextOptions
 from topicgraph.text.text_languages import language_shares, text_languages
 from topicgraph.training.data import TrainingData

@@ -8,9 +8,9 @@ import pytest
 from tokenizers import Tokenizer, models, normalizers, trainers
 from tokenizers import pre_tokenizers as pre
 
+from topicgraph.models.distilled.pieces import Pieces
+from topicgraph.models.distilled.subwords import Subwords, _words, is_separable
 from topicgraph.text.strings import encodable
-from topicgraph.vectors.pieces import Pieces
-from topicgraph.vectors.subwords import Subwords, _words, is_separable
 
 PARTS = [*"     \n\t\x1c\x85\xa0\0\u0301\u200b\ud800é登Σİ´▁.#1", "top", "up", "Card", "[UNK]"]
 rng = random.Random(0)

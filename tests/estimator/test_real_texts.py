@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from topicgraph import TopicModel, metrics
-from topicgraph.text.tokenizer import tokenize
+from topicgraph.text.tokens.tokenizer import tokenize
 
 MODELS = {"spectral": {}, "distilled": {"sentence_encoder": "none"}}
 THEMES = [

@@ -8,7 +8,7 @@ import pytest
 from saved_models import FOLDER, outputs
 from topicgraph import TopicModel
 from topicgraph.models.neural import spectral
-from topicgraph.storage import FORMAT_VERSION
+from topicgraph.store.model_files import FORMAT_VERSION
 from topicgraph.topics import ranking
 from topicgraph.topics.counts import TermCounts
 from zoo import ALL_MODELS

@@ -11,8 +11,8 @@ import safetensors.torch
 from sklearn.base import clone
 
 from topicgraph import TopicGraphError, TopicModel
-from topicgraph.report.locks import locked
-from topicgraph.storage import _weights_name
+from topicgraph.store.locks import locked
+from topicgraph.store.model_files import _weights_name
 from zoo import MODELS, TEXTS, every_model, fitted, fitted_theta, make, quick_fit, run_python
 
 

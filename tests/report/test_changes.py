@@ -7,7 +7,7 @@ from scipy.stats import hypergeom
 from report_results import make_result, tickets
 from topicgraph.analysis.changes import _chance, find_changes, find_spikes, spike_rows, thin_periods
 from topicgraph.analysis.rising import rising_phrases
-from topicgraph.datasets.dates import parse_periods
+from topicgraph.io.dates.periods import parse_periods
 from topicgraph.text.preprocessor import STATUSES
 
 ROWS = 8000

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from report_results import make_result, tickets
-from topicgraph.datasets.records import Records
+from topicgraph.io.records import Records
 from topicgraph.report import outputs
 from topicgraph.report.document_files import DocumentWriter
-from topicgraph.report.folder import replacing
-from topicgraph.report.plans import Plan
+from topicgraph.store.folder import replacing
+from topicgraph.store.plans import Plan
 from workbooks import spiking
 
 COLUMNS = ["id", "text", "topic", "probability", "status", "topic_name"]

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from report_results import eventful, make_result, themed_texts, tickets
-from topicgraph.report.page import write_report
+from topicgraph.report.page.writer import write_report
 
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
 expect.set_options(timeout=20_000)

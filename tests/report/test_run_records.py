@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from report_results import tickets
-from topicgraph.datasets.records import Records, joined
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.records import Records, joined
 from topicgraph.report.document_files import DocumentWriter
 from topicgraph.report.outputs import write_outputs
-from topicgraph.report.run_records import describe_input, describe_table, read_run_chunks
+from topicgraph.store.run_records import describe_input, describe_table, read_run_chunks
 
 CELLS = st.lists(st.text("''=@-1a é,\"\r\n\t\ufeff", max_size=4), min_size=3, max_size=3)
 HEADINGS = st.sampled_from(["text", "input_text", "parent", "fits", "=x", "'=x", ""])

@@ -8,7 +8,7 @@ from report_results import make_result
 from topicgraph.analysis import shares
 from topicgraph.analysis.result import Apart
 from topicgraph.analysis.shares import by_group, by_period, shares_table, wilson_interval
-from topicgraph.datasets.dates import parse_periods
+from topicgraph.io.dates.periods import parse_periods
 from topicgraph.text.preprocessor import STATUSES
 
 

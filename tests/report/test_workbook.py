@@ -6,9 +6,9 @@ from report_results import make_result, tickets
 from topicgraph.analysis.masked import masked
 from topicgraph.report import workbook
 from topicgraph.report.document_files import DocumentWriter
-from topicgraph.report.folder import replacing
 from topicgraph.report.outputs import write_outputs
-from topicgraph.report.plans import Plan
+from topicgraph.store.folder import replacing
+from topicgraph.store.plans import Plan
 from workbooks import columns, five_topics, opened, spiking
 
 AWKWARD = [

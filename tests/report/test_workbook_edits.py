@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from topicgraph.analysis.masked import masked
+from topicgraph.edits.workbook_edits import Edits, read_edits
 from topicgraph.errors import TopicGraphError
-from topicgraph.report.workbook_edits import Edits, read_edits
 from workbooks import columns, five_topics, opened
 
 # Topics: A is the id, B the name, C the parent, D merge_into and E drop; T1 is in row 2.

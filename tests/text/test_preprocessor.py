@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.text import memo
 from topicgraph.text.preprocessor import STATUSES, Preprocessor, TextOptions
+from topicgraph.text.tokens import memo
 from topicgraph.text.vocabulary import default_max_words
 
 TICKETS = ["Card declined!", "the of", "", "App crashes"]

@@ -6,8 +6,8 @@ import re
 import numpy as np
 import pytest
 
-from topicgraph.text import memo, tokenizer
-from topicgraph.text.lookup import Lookup
+from topicgraph.text.terms.lookup import Lookup
+from topicgraph.text.tokens import memo, tokenizer
 
 
 @pytest.mark.parametrize("size", [0, 1, 3_000])

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.text import terms as terms_module
 from topicgraph.text.preprocessor import STATUSES, Preprocessor, TextOptions
+from topicgraph.text.terms import readable as terms_module
 
 ENDINGS = ["at the shop", "since monday", "in spain", "after the update"]
 SENTENCES = [

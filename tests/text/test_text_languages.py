@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from topicgraph.reading import Reader
+from topicgraph.fitting.reading import Reader
 from topicgraph.text.options import TextOptions
 from topicgraph.text.text_languages import text_languages
 from topicgraph.topics.counts import TermCounts

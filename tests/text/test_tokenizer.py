@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicgraph.text.tokenizer import MAX_WORD_LENGTH, tokenize
+from topicgraph.text.tokens.tokenizer import MAX_WORD_LENGTH, tokenize
 
 
 @pytest.mark.parametrize(

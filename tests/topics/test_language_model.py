@@ -10,9 +10,15 @@ import pytest
 from report_results import make_result
 from topicgraph.analysis.evidence import topic_evidence
 from topicgraph.errors import TopicGraphError
-from topicgraph.topics.chat_server import ChatServer
-from topicgraph.topics.connections import connection_to
-from topicgraph.topics.language_model import Evidence, ask_for_names, name_in, prompt, what_is_sent
+from topicgraph.topics.naming.chat_server import ChatServer
+from topicgraph.topics.naming.connections import connection_to
+from topicgraph.topics.naming.language_model import (
+    Evidence,
+    ask_for_names,
+    name_in,
+    prompt,
+    what_is_sent,
+)
 
 
 def topics(count):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from topicgraph.topics.naming import name_topics, term_scores
+from topicgraph.topics.naming.term_names import name_topics, term_scores
 
 OTHERS = [{"parcel": 90, "card": 5, "want": 30}, {"invoice": 90, "card": 10, "want": 30}]
 

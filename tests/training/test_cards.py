@@ -8,8 +8,8 @@ import pytest
 import torch
 
 from topicgraph import TopicGraphError, TopicModel
-from topicgraph.hardware import choose_device
 from topicgraph.nn.decoders import Decoder
+from topicgraph.support.hardware import choose_device
 from topicgraph.training.world import join_world
 from zoo import TEXTS, quick_fit
 

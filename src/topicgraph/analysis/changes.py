@@ -12,7 +12,7 @@ from scipy.special import bdtrc
 
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.shares import by_group, by_period
-from topicgraph.datasets.dates import Periods
+from topicgraph.io.dates.periods import Periods
 
 # The chance that pure noise shows any spike at all; and the same again for trends, and for the mix.
 LEVEL = 0.01

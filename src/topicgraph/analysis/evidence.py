@@ -4,7 +4,7 @@ from topicgraph.analysis.examples import example_rows
 from topicgraph.analysis.masked import masked
 from topicgraph.analysis.quotes import excerpt
 from topicgraph.analysis.result import Result
-from topicgraph.topics.language_model import TEXT_LENGTH, TEXTS_SENT, Evidence
+from topicgraph.topics.naming.language_model import TEXT_LENGTH, TEXTS_SENT, Evidence
 
 
 def topic_evidence(result: Result) -> list[Evidence]:

@@ -9,7 +9,7 @@ import regex
 
 from topicgraph.analysis.private_words import PrivateWords
 from topicgraph.analysis.result import Result
-from topicgraph.datasets.names import fold
+from topicgraph.io.columns.names import fold
 from topicgraph.text.masking import NUMBER, mask, mask_cell, masked_values, told_apart
 
 # In a column of dates, these are Unix times and compact dates, though they look like phone numbers.

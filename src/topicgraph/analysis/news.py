@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from topicgraph.analysis.changes import find_changes, spike_rows
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.rising import rising_phrases
-from topicgraph.datasets.dates import Periods
+from topicgraph.io.dates.periods import Periods
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from topicgraph.analysis.result import Result
 from topicgraph.text.cleaning.cleaner import repair
 from topicgraph.text.masking import NUMBER, mask
 from topicgraph.text.strings import as_text
-from topicgraph.text.tokenizer import normalize
+from topicgraph.text.tokens.tokenizer import normalize
 
 _WORD = regex.compile(r"\w++(?:[-./:]\w++)*+")
 # In a script without spaces, a number stands between other letters.

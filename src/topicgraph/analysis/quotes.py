@@ -8,8 +8,8 @@ from topicgraph.analysis.result import Result
 from topicgraph.text.cleaning.cleaner import repair
 from topicgraph.text.masking import mask
 from topicgraph.text.strings import as_text, encodable, one_line
-from topicgraph.text.tokenizer import tokenize
-from topicgraph.topics.term_table import word_roots
+from topicgraph.text.tokens.tokenizer import tokenize
+from topicgraph.topics.naming.term_table import word_roots
 
 _SEARCHED = 50_000  # The characters of a document in which its telling part is sought.
 _SENTENCE_END = re.compile(r"(?<=[.!?।])\s+|(?<=[。！？])|\n")

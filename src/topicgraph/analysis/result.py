@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from topicgraph.analysis.totals import Placed, Totals
-from topicgraph.datasets.records import ROLES, Records
+from topicgraph.io.records import ROLES, Records
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.preprocessor import STATUSES
 

@@ -14,7 +14,7 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.text.detection import detect_stop_words
 from topicgraph.text.stop_words import is_lone_character
 from topicgraph.text.strings import as_text
-from topicgraph.text.tokenizer import tokenize
+from topicgraph.text.tokens.tokenizer import tokenize
 
 MAX_TEXTS = 3_000  # Of each kind. With the next limit, this bounds the time.
 MAX_LENGTH = 1_000

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgraph.analysis.result import Result
-from topicgraph.datasets.dates import Periods, parse_periods
+from topicgraph.io.dates.periods import Periods, parse_periods
 from topicgraph.text.strings import encodable
 
 if TYPE_CHECKING:

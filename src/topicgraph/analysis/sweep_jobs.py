@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from topicgraph.files import atomic_path
+from topicgraph.support.files import atomic_path
 
 SUMMARY_FILES = ("sweep.csv", "sweep_topics.csv", "sweep.json", "sweep.html")
 TABLE_FILES = ("sweep.md", "sweep.tex")

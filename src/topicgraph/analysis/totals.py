@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from topicgraph.datasets.dates import day_part
-from topicgraph.datasets.records import ROLES, Records
-from topicgraph.datasets.spellings import usual_spellings
+from topicgraph.io.columns.spellings import usual_spellings
+from topicgraph.io.dates.periods import day_part
+from topicgraph.io.records import ROLES, Records
 from topicgraph.text.preprocessor import STATUSES
 
 

@@ -16,8 +16,8 @@ from scipy.special import entr
 
 from topicgraph.analysis.finding import Finding, joined, named
 from topicgraph.analysis.result import Result
-from topicgraph.matrices import membership
 from topicgraph.metrics.neighbors import neighbor_agreement, neighbor_pairs
+from topicgraph.support.matrices import membership
 from topicgraph.text.cleaning.links import without_links
 from topicgraph.text.strings import as_text, gist, text_hash
 from topicgraph.text.text_languages import UNKNOWN, language_shares, text_languages

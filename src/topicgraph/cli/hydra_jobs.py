@@ -6,12 +6,12 @@ from typing import Any
 
 from omegaconf import DictConfig
 
-from topicgraph.checks import check_value
 from topicgraph.cli import jobs
 from topicgraph.cli.keys import plain_config
 from topicgraph.cli.output_folder import how_to_resume, in_sweep, is_requeued, output_folder
 from topicgraph.errors import TopicGraphError
-from topicgraph.report.run_files import CHECKPOINT
+from topicgraph.store.run_files import CHECKPOINT
+from topicgraph.support.checks import check_value
 
 
 def train(hydra_config: DictConfig) -> None:
@@ -50,7 +50,7 @@ def label(hydra_config: DictConfig) -> None:
 
 
 def _join(device: str) -> Callable[[Callable[[], Any]], Any]:
-    from topicgraph.hardware import choose_device
+    from topicgraph.support.hardware import choose_device
     from topicgraph.training.world import join_world
 
     return join_world(True, choose_device(device, True)).share

@@ -10,21 +10,21 @@ from typing import Any
 from topicgraph.cli.inputs import read_dataset, read_in_chunks
 from topicgraph.cli.later_files import read_as_before
 from topicgraph.datasets import Records
-from topicgraph.datasets.parts import find_parts, is_pattern
-from topicgraph.datasets.table import EmptyFileError
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.estimator import TopicModel
-from topicgraph.fitting import timed
-from topicgraph.report.carried import Carried, named_columns, run_file
-from topicgraph.report.folder import claim_folder
-from topicgraph.report.ownership import check_inputs
-from topicgraph.report.plans import Plan, inputs_of
-from topicgraph.report.report_settings import ReportSettings
-from topicgraph.report.run_files import CHECKPOINT, LABEL_FILES
-from topicgraph.report.run_records import read_run_chunks
+from topicgraph.fitting.carried import Carried, named_columns, run_file
+from topicgraph.fitting.fit import timed
+from topicgraph.io.parts import find_parts, is_pattern
+from topicgraph.io.table import EmptyFileError
+from topicgraph.jobs.report_settings import ReportSettings
+from topicgraph.store.folder import claim_folder
+from topicgraph.store.ownership import check_inputs
+from topicgraph.store.plans import Plan, inputs_of
+from topicgraph.store.run_files import CHECKPOINT, LABEL_FILES
+from topicgraph.store.run_records import read_run_chunks
 from topicgraph.text.masking import mask
 from topicgraph.text.strings import one_line
-from topicgraph.topics.chat_server import ChatServer
+from topicgraph.topics.naming.chat_server import ChatServer
 
 Config = dict[str, Any]
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from topicgraph.cli.inputs import read_in_chunks
 from topicgraph.datasets import Records
-from topicgraph.datasets.table import EmptyFileError
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.table import EmptyFileError
 
 Settings = dict[str, Any]
 _TEXT = "text_column"

@@ -81,7 +81,7 @@ def _fit_config(given: argparse.Namespace) -> dict[str, Any]:
 
 def _later_config(given: argparse.Namespace) -> dict[str, Any]:
     from topicgraph.cli.defaults import fixed_settings, settings_in
-    from topicgraph.report.carried import run_file
+    from topicgraph.fitting.carried import run_file
 
     run = Path(given.run).expanduser()
     config = fixed_settings("predict") | {"dataset": settings_in("dataset/file")}

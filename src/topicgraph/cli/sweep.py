@@ -146,8 +146,8 @@ def _summarize(folder: Path) -> tuple[int, int]:
     """Returns how many jobs failed, and how many there were."""
     from topicgraph.analysis.comparison import summarize
     from topicgraph.cli.sweep_folder import masked_jobs, record_summary
-    from topicgraph.report.console import plain_console
     from topicgraph.report.sweep_outputs import print_sweep, write_sweep
+    from topicgraph.support.console import plain_console
 
     jobs = read_jobs(folder)
     if SweepStart.is_masked:

@@ -15,11 +15,11 @@ from topicgraph.analysis.sweep_jobs import (
     write_record,
 )
 from topicgraph.errors import TopicGraphError
-from topicgraph.files import atomic_path
-from topicgraph.report.carried import run_file
-from topicgraph.report.manifest import describe_files, own_files, write_manifest
-from topicgraph.report.ownership import check_plan
-from topicgraph.report.plans import Plan, inputs_of
+from topicgraph.fitting.carried import run_file
+from topicgraph.store.manifest import describe_files, own_files, write_manifest
+from topicgraph.store.ownership import check_plan
+from topicgraph.store.plans import Plan, inputs_of
+from topicgraph.support.files import atomic_path
 from topicgraph.text.masking import mask, masked_values, told_apart
 
 HYDRAS_RECORD = "multirun.yaml"

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from topicgraph.datasets import corpora, own_copies
-from topicgraph.datasets.reader import read_file
-from topicgraph.datasets.records import Records
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.reader import read_file
+from topicgraph.io.records import Records
 
 DATASETS: dict[str, Callable[..., Records]] = {
     "lee": corpora.lee,

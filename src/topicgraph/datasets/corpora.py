@@ -13,13 +13,13 @@ from typing import Any, cast
 
 from topicgraph.datasets import publishers
 from topicgraph.datasets.download import RemoteFile, fetch, find, places
-from topicgraph.datasets.reader import read_file
-from topicgraph.datasets.records import Records, selected
-from topicgraph.datasets.streams import open_bytes
-from topicgraph.datasets.table import as_cell
-from topicgraph.datasets.text_files import read_lines
 from topicgraph.datasets.word_order import restore_order
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.reader import read_file
+from topicgraph.io.records import Records, selected
+from topicgraph.io.streams import open_bytes
+from topicgraph.io.table import as_cell
+from topicgraph.io.text_files import read_lines
 
 # After closing punctuation and before a capital, but not after an initial such as "George W."
 _SENTENCE_END = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["']))(?<!\b[A-Z]\.)\s+(?=["']?[A-Z])""")

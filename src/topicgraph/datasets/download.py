@@ -13,7 +13,7 @@ from urllib.request import Request, urlopen
 from filelock import FileLock
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.files import atomic_path, cache_dir, is_offline
+from topicgraph.support.files import atomic_path, cache_dir, is_offline
 
 TIMEOUT_SECONDS = 60
 RETRY_PAUSES_SECONDS = (1, 2, 4)

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from topicgraph.datasets.download import find, places
-from topicgraph.datasets.formats import read_table
-from topicgraph.datasets.names import fold
-from topicgraph.datasets.reader import read_chunks
-from topicgraph.datasets.records import Records
-from topicgraph.datasets.table import Source
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.columns.names import fold
+from topicgraph.io.formats.choice import read_table
+from topicgraph.io.reader import read_chunks
+from topicgraph.io.records import Records
+from topicgraph.io.table import Source
 
 _YAHOO_CLASSES = {str(number) for number in range(1, 11)}
 

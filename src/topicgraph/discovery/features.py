@@ -6,7 +6,14 @@ from scipy import sparse
 from topicgraph.discovery.neighbors import nearest_neighbors
 from topicgraph.discovery.thresholds import DiscoveryOptions
 from topicgraph.discovery.word_graph import association_graph
-from topicgraph.matrices import centered, membership, multiply, principal_axes, row_normalized, unit
+from topicgraph.support.matrices import (
+    centered,
+    membership,
+    multiply,
+    principal_axes,
+    row_normalized,
+    unit,
+)
 from topicgraph.text.corpus import Corpus
 
 _TAPERED_DEGREE = 5  # beside 1 for staying, about as much as ten cosines weigh

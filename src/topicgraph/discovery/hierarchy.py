@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicgraph.matrices import membership, unit
+from topicgraph.support.matrices import membership, unit
 
 _SEEDING_ROUNDS = 8
 _CONSENSUS_ROUNDS = 4

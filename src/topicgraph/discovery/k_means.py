@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from topicgraph.discovery.hierarchy import cut, ward_merges
-from topicgraph.matrices import membership, principal_axes
+from topicgraph.support.matrices import membership, principal_axes
 
 _SPARE_CLUSTERS = 40
 _SEEDING_ROUNDS = 50

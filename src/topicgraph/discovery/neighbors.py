@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from topicgraph.matrices import in_threads, unit
+from topicgraph.support.matrices import in_threads, unit
 
 _BLOCK_CELLS = 4_000_000
 _GROUP = 16

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from topicgraph.matrices import membership
+from topicgraph.support.matrices import membership
 
 
 def _cost(counts: np.ndarray, size: float) -> float:

@@ -23,7 +23,7 @@ from topicgraph.discovery.rebalancing import rebalance
 from topicgraph.discovery.sampling import representative_sample
 from topicgraph.discovery.spectrum import spectral_features, spectrum_size
 from topicgraph.discovery.thresholds import DiscoveryOptions
-from topicgraph.matrices import in_threads, principal_axes, unit
+from topicgraph.support.matrices import in_threads, principal_axes, unit
 from topicgraph.text.corpus import Corpus
 
 

@@ -5,7 +5,7 @@ import scipy.linalg
 
 from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.word_graph import association_graph
-from topicgraph.matrices import multiply
+from topicgraph.support.matrices import multiply
 from topicgraph.text.corpus import Corpus
 
 _FREQUENCY_POWER = 0.3

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import gammaln, xlogy
 
-from topicgraph.matrices import membership
 from topicgraph.metrics.score import Score
+from topicgraph.support.matrices import membership
 from topicgraph.text.corpus import Corpus
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from topicgraph.matrices import centered, unit_rows
+from topicgraph.support.matrices import centered, unit_rows
 
 _NEIGHBORS = 3
 _COPY_COSINE = 0.95  # Copies share a topic under any model, and so prove nothing.

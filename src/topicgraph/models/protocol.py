@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from topicgraph.matrices import centered
 from topicgraph.metrics.likelihood import log_likelihood
+from topicgraph.support.matrices import centered
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import Inputs, Run, TrainingData
 

@@ -6,12 +6,12 @@ from importlib.metadata import entry_points
 from pkgutil import resolve_name
 from typing import Any, cast
 
-from topicgraph.checks import check_options, suggestion
 from topicgraph.errors import TopicGraphError
 from topicgraph.models.protocol import Model
+from topicgraph.support.checks import check_options, suggestion
 
 BUILT_IN = {
-    "distilled": "topicgraph.models.distilled:Distilled",
+    "distilled": "topicgraph.models.distilled.model:Distilled",
     "spectral": "topicgraph.models.neural.spectral:Spectral",
     "dwgtm": "topicgraph.models.neural.dwgtm:DWGTM",
     "graphbtm": "topicgraph.models.neural.graphbtm:GraphBTM",

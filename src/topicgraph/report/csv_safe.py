@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from topicgraph.files import atomic_path
+from topicgraph.support.files import atomic_path
 from topicgraph.text.strings import encodable
 
 if TYPE_CHECKING:

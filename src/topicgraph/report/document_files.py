@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from topicgraph.analysis.result import probabilities
-from topicgraph.datasets.records import Records
-from topicgraph.files import atomic_path, writing
+from topicgraph.io.records import Records
 from topicgraph.report.csv_safe import CsvWriter
+from topicgraph.support.files import atomic_path, writing
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text, encodable
 

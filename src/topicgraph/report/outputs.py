@@ -16,12 +16,12 @@ from topicgraph.analysis.result import Result
 from topicgraph.analysis.rising import rising_phrases
 from topicgraph.analysis.shares import by_group, by_period, periods_of, shares_table
 from topicgraph.analysis.trust import evidence_of
-from topicgraph.datasets.dates import Periods
-from topicgraph.files import atomic_path
+from topicgraph.io.dates.periods import Periods
 from topicgraph.report.csv_safe import open_csv, write_csv
-from topicgraph.report.page import write_report
+from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import changes_table, topics_table
 from topicgraph.report.workbook import write_workbook
+from topicgraph.support.files import atomic_path
 from topicgraph.text.masking import NUMBER
 
 

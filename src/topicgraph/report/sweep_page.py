@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from topicgraph.analysis.comparison import Setting, Sweep, label, protocols
-from topicgraph.report.rendering import COLOURS, write_page
+from topicgraph.report.page.rendering import COLOURS, write_page
 from topicgraph.text.strings import one_line
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from topicgraph.analysis.comparison import LOWER_IS_BETTER, Setting, Spread, Sweep
 from topicgraph.analysis.significance import LEVEL, Block, Standing, compare
 from topicgraph.analysis.sweep_jobs import TABLE_FILES
-from topicgraph.files import atomic_path
+from topicgraph.support.files import atomic_path
 from topicgraph.text.strings import one_line
 
 _METHOD = (

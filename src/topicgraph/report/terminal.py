@@ -16,7 +16,7 @@ from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.news import Change, list_changes
 from topicgraph.analysis.result import SCORE_NAMES, Result
 from topicgraph.analysis.shares import periods_of
-from topicgraph.datasets.dates import Periods
+from topicgraph.io.dates.periods import Periods
 from topicgraph.text.strings import counted, one_line
 
 LONG_TABLE = 25  # Topics. More are listed under their parents.

@@ -17,10 +17,10 @@ from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.masked import masked_columns
 from topicgraph.analysis.quotes import excerpt, quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
-from topicgraph.datasets.names import fold
-from topicgraph.files import atomic_path
+from topicgraph.io.columns.names import fold
 from topicgraph.report.csv_safe import storable
 from topicgraph.report.tables import EXAMPLE_LENGTH
+from topicgraph.support.files import atomic_path
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text
 

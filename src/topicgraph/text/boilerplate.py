@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.scanner import keep_tokens
+from topicgraph.text.tokens.scanner import keep_tokens
 
 # The lengths of the runs compared, in words. Either end of a document counts as a word, so that
 # a closing "Acme Support Team" is a short run.

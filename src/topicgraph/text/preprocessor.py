@@ -14,13 +14,13 @@ from topicgraph.text.boilerplate import boilerplate_tokens, find_boilerplate, ha
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.detection import detect_stop_words
 from topicgraph.text.languages import language_codes
-from topicgraph.text.markup import strip_markup
 from topicgraph.text.options import TextOptions
 from topicgraph.text.rules import Rules
-from topicgraph.text.scanner import Scan, keep_tokens, scan
 from topicgraph.text.stop_words import built_in_stop_words, is_lone_character, own_stop_words
-from topicgraph.text.terms import Passages, Terms
-from topicgraph.text.tokenizer import BREAK, normalize, split_for_phrases, split_piece
+from topicgraph.text.terms.readable import Passages, Terms
+from topicgraph.text.tokens.markup import strip_markup
+from topicgraph.text.tokens.scanner import Scan, keep_tokens, scan
+from topicgraph.text.tokens.tokenizer import BREAK, normalize, split_for_phrases, split_piece
 from topicgraph.text.vocabulary import choose_new_words, choose_vocabulary, nothing_left
 
 STATUSES = ("ok", "empty", "only_stop_words", "no_known_words", "no_answer", "dropped")

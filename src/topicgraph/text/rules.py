@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.boilerplate import RUN_LENGTHS
-from topicgraph.text.tokenizer import MAX_WORD_LENGTH
+from topicgraph.text.tokens.tokenizer import MAX_WORD_LENGTH
 
 # Raise it with any change to the words that a text gives, and keep the old rules for old models.
 # Version 1 cut Thai words at the vowel "am", and kept apart the forms that ``stems`` now joins in

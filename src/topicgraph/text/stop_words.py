@@ -7,8 +7,8 @@ from pathlib import Path
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.decoding import CERTAIN_ENCODINGS, find_encoding
-from topicgraph.text.tokenizer import normalize, with_whole_vowels
-from topicgraph.text.word_forms import plain_hindi
+from topicgraph.text.terms.word_forms import plain_hindi
+from topicgraph.text.tokens.tokenizer import normalize, with_whole_vowels
 
 # Words in the published lists that can be what a text is about: a bill, a system that is down.
 _CONTENT_WORDS = {

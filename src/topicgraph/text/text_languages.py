@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.scanner import scan
 from topicgraph.text.stop_words import built_in_stop_words
-from topicgraph.text.tokenizer import split_piece
+from topicgraph.text.tokens.scanner import scan
+from topicgraph.text.tokens.tokenizer import split_piece
 
 UNKNOWN = ""
 _CHARACTERS_READ = 400

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from topicgraph.text.memo import Memo
+from topicgraph.text.tokens.memo import Memo
 
 _WORD = re.compile(r"[^\W\d_]{4,30}")
 

@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from topicgraph.matrices import membership
+from topicgraph.support.matrices import membership
 from topicgraph.text.corpus import Corpus
-from topicgraph.topics.naming import PARTNER_SCORE, name_topics, term_scores
-from topicgraph.topics.parent_names import is_kin, name_parents
+from topicgraph.topics.naming.parent_names import is_kin, name_parents
+from topicgraph.topics.naming.term_names import PARTNER_SCORE, name_topics, term_scores
 
 _BACKGROUND = 0.05  # of a topic's words come from the whole corpus, so that none is impossible
 _FEWEST_TO_NAME = 3  # texts in the main language; a topic with fewer is named from all of its own

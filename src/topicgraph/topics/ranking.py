@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from topicgraph.matrices import membership
+from topicgraph.support.matrices import membership
 from topicgraph.text.corpus import Corpus
 
 Ranking = Literal["cohesion", "relevance", "weight"]

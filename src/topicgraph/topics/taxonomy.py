@@ -9,9 +9,9 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from topicgraph.checks import suggestion
 from topicgraph.errors import TopicGraphError
-from topicgraph.matrices import membership
+from topicgraph.support.checks import suggestion
+from topicgraph.support.matrices import membership
 from topicgraph.topics import tree
 from topicgraph.topics.counts import TermCounts
 from topicgraph.topics.ranking import best

@@ -4,7 +4,7 @@ import numpy as np
 
 from topicgraph.discovery import hierarchy
 from topicgraph.discovery.features import neighbor_graph, walk_matrix
-from topicgraph.matrices import centered
+from topicgraph.support.matrices import centered
 
 
 def suggested_count(num_topics: int) -> int:

@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.files import atomic_path
+from topicgraph.support.files import atomic_path
 
 FILE_NAME = "checkpoint.safetensors"
 

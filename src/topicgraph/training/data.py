@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.scanner import keep_tokens
+from topicgraph.text.tokens.scanner import keep_tokens
 
 OptimizerName = Literal["adam", "adam99", "adadelta"]
 Precision = Literal["float32", "bfloat16"]

@@ -7,7 +7,7 @@ from topicgraph.discovery.recipe import Discovered, find_topics
 from topicgraph.discovery.sampling import representative_sample
 from topicgraph.discovery.spectrum import spectral_features, spectrum_size
 from topicgraph.graphs.bags import Documents
-from topicgraph.matrices import membership
+from topicgraph.support.matrices import membership
 from topicgraph.training.data import TrainingData
 from topicgraph.training.module import Schedule, TopicModule, WarmStart
 

@@ -12,7 +12,7 @@ import numpy as np
 import safetensors.numpy
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.files import atomic_path, cache_dir
+from topicgraph.support.files import atomic_path, cache_dir
 from topicgraph.vectors.hub import Pinned
 
 _CONVERTER = 1  # Raise it whenever bert_graph.py gives other files, so that caches are remade.

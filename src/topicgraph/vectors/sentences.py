@@ -62,7 +62,7 @@ class SentenceEncoder:
         import torch
         from sentence_transformers import SentenceTransformer
 
-        from topicgraph.hardware import choose_device
+        from topicgraph.support.hardware import choose_device
 
         options = {"device": str(choose_device(self.device)), "trust_remote_code": False}
         # Building a network draws its first weights from the global generator.

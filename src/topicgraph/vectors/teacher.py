@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.matrices import in_threads, unit
+from topicgraph.support.matrices import in_threads, unit
 from topicgraph.text.strings import encodable
 from topicgraph.vectors.eight_bits import ConvertedNetwork, PublishedNetwork, reading_cached
 from topicgraph.vectors.hub import DownloadError, Pinned

@@ -13,7 +13,7 @@ import numpy as np
 from filelock import FileLock
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.files import atomic_path, cache_dir, is_offline
+from topicgraph.support.files import atomic_path, cache_dir, is_offline
 from topicgraph.text.corpus import Corpus
 from topicgraph.vectors.sentences import SentenceEncoder
 from topicgraph.vectors.vector_files import read_vectors

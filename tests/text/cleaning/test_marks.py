@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from topicgraph.reading import Reader
+from topicgraph.fitting.reading import Reader
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.options import TextOptions
 

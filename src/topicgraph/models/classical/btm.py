@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from topicgraph.checks import AtLeastTwo, Positive
 from topicgraph.errors import TopicGraphError
 from topicgraph.models.classical.sampler import Sampler, proportions
+from topicgraph.support.checks import AtLeastTwo, Positive
 from topicgraph.text.corpus import Corpus
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import Inputs, TrainingData

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from topicgraph.checks import Positive
 from topicgraph.models.classical.sampler import Sampler
+from topicgraph.support.checks import Positive
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import Inputs, TrainingData
 

@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from topicgraph.checks import Count, Positive, Probability
 from topicgraph.discovery.neighbors import nearest_neighbors
 from topicgraph.errors import TopicGraphError
 from topicgraph.models.classical.dmm import DMM
+from topicgraph.support.checks import Count, Positive, Probability
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import TrainingData
 

@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from scipy.special import digamma
 
-from topicgraph.checks import Natural, Positive
 from topicgraph.errors import TopicGraphError
 from topicgraph.metrics.likelihood import log_likelihood
 from topicgraph.models.classical.sampler import Sampler, proportions
+from topicgraph.support.checks import Natural, Positive
 from topicgraph.text.corpus import Corpus
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import Inputs, TrainingData

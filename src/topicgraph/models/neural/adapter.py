@@ -12,8 +12,8 @@ import numpy as np
 import torch
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.hardware import choose_device
 from topicgraph.models.protocol import Model, Sizes
+from topicgraph.support.hardware import choose_device
 from topicgraph.training.checkpoint import FILE_NAME, Checkpoint, storable
 from topicgraph.training.data import Inputs, Run, TrainingData
 from topicgraph.training.devices import (

@@ -9,12 +9,12 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch_geometric.data import Data
 
-from topicgraph.checks import Count, Positive, Probability, Weight
 from topicgraph.discovery.cache import per_array, per_corpus
 from topicgraph.graphs import cooccurrence_graph, semantic_graph
 from topicgraph.graphs.bags import Bags, Documents
 from topicgraph.models.neural.graph_buffer import AdjacencyBuffer, EdgeSampler
 from topicgraph.nn import MixtureDecoder, NormalPrior, TopicHead, WordGraphEncoder, gcn_adjacency
+from topicgraph.support.checks import Count, Positive, Probability, Weight
 from topicgraph.text.corpus import Corpus
 from topicgraph.training.module import (
     Init,

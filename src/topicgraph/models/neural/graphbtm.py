@@ -8,7 +8,6 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch_geometric.data import Batch
 
-from topicgraph.checks import AtLeastTwo, Count, Positive, Probability
 from topicgraph.errors import TopicGraphError
 from topicgraph.graphs.bags import Documents
 from topicgraph.graphs.biterm import biterm_batch
@@ -16,6 +15,7 @@ from topicgraph.graphs.window_graphs import WindowGraphs, window_graphs
 from topicgraph.models.neural.authors_gcn import AuthorsGCN
 from topicgraph.nn import BitermGraphEncoder, DirichletPrior, ProductDecoder, TopicHead
 from topicgraph.nn.adjacency import Adjacency, csr_product, sorted_to_csr
+from topicgraph.support.checks import AtLeastTwo, Count, Positive, Probability
 from topicgraph.training.module import (
     Init,
     Ranking,

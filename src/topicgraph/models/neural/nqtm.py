@@ -4,11 +4,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from topicgraph.checks import Count, Natural, Probability, Weight
 from topicgraph.graphs.bags import Bags
 from topicgraph.models.neural.prodlda import ProdLDA
 from topicgraph.nn import ProductDecoder, TopicHead, TopicPosterior
 from topicgraph.nn.norm import BatchNorm
+from topicgraph.support.checks import Count, Natural, Probability, Weight
 from topicgraph.training.module import Init, Ranking
 
 

@@ -4,10 +4,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from topicgraph.checks import Count
 from topicgraph.graphs.bags import Bags, Documents
 from topicgraph.nn import TopicHead
 from topicgraph.nn.decoders import Decoder
+from topicgraph.support.checks import Count
 from topicgraph.training.module import Init, Ranking, Schedule, TopicModule, WarmStart, epochs_for
 
 # A warm encoder puts a document's own topic about this far above the others.

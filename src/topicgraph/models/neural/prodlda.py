@@ -4,9 +4,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from topicgraph.checks import Count, Positive, Probability
 from topicgraph.graphs.bags import Bags, Documents
 from topicgraph.nn import DirichletPrior, ProductDecoder, TopicHead
+from topicgraph.support.checks import Count, Positive, Probability
 from topicgraph.training.module import Init, Ranking, Schedule, TopicModule, WarmStart, epochs_for
 
 

@@ -4,7 +4,6 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from topicgraph.checks import Natural, Positive, Probability, Weight
 from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.features import mean_length
 from topicgraph.discovery.sampling import representative_sample
@@ -14,6 +13,7 @@ from topicgraph.graphs.bags import Bags, Documents
 from topicgraph.graphs.convert import to_data
 from topicgraph.models.neural.graph_buffer import AdjacencyBuffer
 from topicgraph.nn import DirichletPrior, MixtureDecoder, TopicHead, WordGraphEncoder, gcn_adjacency
+from topicgraph.support.checks import Natural, Positive, Probability, Weight
 from topicgraph.text.corpus import Corpus
 from topicgraph.training.module import Init, Ranking, Schedule, TopicModule, TrainingData, WarmStart
 

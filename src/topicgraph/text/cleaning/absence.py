@@ -8,8 +8,8 @@ import re
 
 from topicgraph.text.cleaning.cues import Cues, any_of, listed
 from topicgraph.text.cleaning.non_answers import plain_spelling
-from topicgraph.text.grammar import NEGATIONS
-from topicgraph.text.memo import Memo
+from topicgraph.text.terms.grammar import NEGATIONS
+from topicgraph.text.tokens.memo import Memo
 
 _ABSENT = """
     none nothing missing empty blank skipped declined refused omitted unavailable inga inget intet

@@ -3,7 +3,7 @@
 import re
 
 from topicgraph.text.cleaning.cues import Cues, any_of, listed
-from topicgraph.text.markup import strip_markup
+from topicgraph.text.tokens.markup import strip_markup
 
 HTML_CUES = Cues("<")
 MARKUP_CUES = Cues("<:[{*`|", ["png", "jpg", "jpeg", "gif"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from topicgraph.text.cleaning.cues import Cues, any_of, listed
 from topicgraph.text.cleaning.signatures import leads_on
-from topicgraph.text.markup import strip_markup
+from topicgraph.text.tokens.markup import strip_markup
 
 _WROTE = listed("""
     wrote, writes, schrieb, a écrit, escribió, escreveu, ha scritto, schreef, geschreven, skrev

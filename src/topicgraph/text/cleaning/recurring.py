@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicgraph.text.tokenizer import tokenize
+from topicgraph.text.tokens.tokenizer import tokenize
 
 # A passage must be in this many different texts, and in this share of them. A text's subject
 # tends to come first, so an opening needs more.

@@ -1,0 +1,80 @@
+"""A workbook's rows by their headings, with every cell's address."""
+
+import zipfile
+import zlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.io.columns.names import fold
+from topicgraph.io.formats.workbooks import check_size
+from topicgraph.io.table import Source, as_cell
+from topicgraph.report.workbook import heading_key, letters
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    sheet: str
+    number: int
+    columns: Mapping[str, int]
+    cells: list[Any]
+
+    def __contains__(self, heading: str) -> bool:
+        return heading in self.columns
+
+    def __getitem__(self, heading: str) -> str:
+        """The cell's text on one line; blank if the sheet has no such column."""
+        return tidy(as_cell(self.cells[self.columns[heading]])) if heading in self else ""
+
+    def address(self, heading: str) -> str:
+        return f"{self.sheet}!{letters(self.columns[heading])}{self.number}"
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def read_sheets(path: Path, headings: Mapping[str, Collection[str]]) -> dict[str, list[SheetRow]]:
+    """The rows under the headings, for each of these sheets that the workbook has."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with path.open("rb") as file:
+            if zipfile.is_zipfile(file):
+                check_size(file, Source(path))
+            file.seek(0)
+            book = CalamineWorkbook.from_filelike(file)
+            present = {fold(name): name for name in book.sheet_names}
+            return {
+                title: _rows(book.get_sheet_by_name(present[fold(title)]), wanted)
+                for title, wanted in headings.items()
+                if fold(title) in present
+            }
+    except OSError as error:
+        raise TopicGraphError(f"Cannot open {path}: {error.strerror}.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        raise TopicGraphError(
+            f"Cannot read {path} as a workbook: {error}. Save it again as .xlsx, with no password."
+        ) from None
+
+
+def _rows(sheet: Any, wanted: Collection[str]) -> list[SheetRow]:
+    grid = sheet.to_python(skip_empty_area=False)
+    for number, cells in enumerate(grid, 1):
+        headings = [heading_key(as_cell(cell)) for cell in cells]
+        if "topic_id" not in headings:
+            continue  # A title above the table.
+        columns: dict[str, int] = {}
+        for column, heading in enumerate(headings):
+            if heading in wanted and columns.setdefault(heading, column) != column:
+                raise TopicGraphError(
+                    f"{sheet.name}!{letters(column)}{number}: a second column is headed {heading}. "
+                    "Give the one that is not meant another heading."
+                )
+        below = enumerate(grid[number:], number + 1)
+        return [SheetRow(sheet.name, place, columns, row) for place, row in below]
+    raise TopicGraphError(
+        f"{sheet.name}!A1: the sheet has no column headed topic_id. Put its headings back."
+    )

@@ -1,0 +1,164 @@
+"""Everything that fitting produces, which is also everything that is saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from topicgraph.analysis.result import Result
+from topicgraph.analysis.totals import Totals
+from topicgraph.discovery.sampling import representative_sample
+from topicgraph.errors import TopicGraphError
+from topicgraph.fitting.carried import Carried
+from topicgraph.fitting.reading import Reader, Reading
+from topicgraph.io.records import Records
+from topicgraph.metrics.compression import compression_score
+from topicgraph.metrics.evaluate import evaluate
+from topicgraph.models.protocol import Model, Placement
+from topicgraph.support.matrices import one_blas_thread
+from topicgraph.text.cleaning.cleaner import describe
+from topicgraph.text.preprocessor import STATUSES
+from topicgraph.topics.taxonomy import Topics
+from topicgraph.training.data import Inputs
+from topicgraph.vectors.embeddings import check_channels, sentence_vectors
+from topicgraph.vectors.sentences import SentenceEncoder
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Some documents under the user's topics. ``fits`` and ``vectors`` are the model's."""
+
+    reading: Reading
+    theta: np.ndarray
+    topics: np.ndarray
+    status: np.ndarray
+    fits: np.ndarray | None
+    vectors: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class Update:
+    """The topics that an update added and found quiet, and the fingerprint of its documents."""
+
+    new: Sequence[str] = ()
+    quiet: Sequence[str] = ()
+    documents: str = ""
+
+
+@dataclass
+class Fitted:
+    """A model with all that it needs to read texts, name their topics and write results.
+
+    Attributes:
+        options: The model's complete options.
+        notes: Facts about the training run.
+        run: The folder of results that it came from or last wrote, if any. It is not saved.
+    """
+
+    name: str
+    options: dict[str, Any]
+    model: Model
+    reader: Reader
+    topics: Topics
+    history: list[dict[str, float]]
+    embedding_channels: int = 0
+    encoder: SentenceEncoder | None = None
+    notes: dict[str, Any] = field(default_factory=dict)
+    last_update: Update = Update()
+    carried: Carried = field(default_factory=Carried)
+    run: Path | None = None
+
+    def read(self, docs: object, embeddings: object) -> tuple[Reading, Inputs]:
+        reading = self.reader.read(docs)
+        if "teacher" in self.notes:  # Sentence vectors taught it, and are not needed again.
+            return reading, reading.inputs()
+        vectors = sentence_vectors(reading.texts, embeddings, self.encoder)
+        check_channels(vectors, self.embedding_channels)
+        return reading, reading.inputs(vectors)
+
+    @one_blas_thread()
+    def label(self, docs: object, embeddings: object = None) -> Labelled:
+        reading, inputs = self.read(docs, embeddings)
+        return self.labelled(reading, self.model.place(inputs))
+
+    def labelled(self, reading: Reading, placed: Placement) -> Labelled:
+        """From the model's own topics to the user's."""
+        topics = self.topics.assign(placed.topics, placed.theta)
+        status = np.select(
+            [topics >= 0, placed.topics >= 0, reading.status == STATUSES.index("ok")],
+            [STATUSES.index(name) for name in ("ok", "dropped", "no_known_words")],
+            reading.status.astype(int),
+        ).astype(np.uint8)
+        fits = None if placed.fits is None else placed.fits & (topics >= 0)
+        theta = self.topics.combine(placed.theta)
+        return Labelled(reading, theta, topics, status, fits, placed.vectors)
+
+    def completion_score(self, docs: object, embeddings: object) -> float:
+        """The mean log-probability of every second word, given the document's other words."""
+        _, inputs = self.read(docs, embeddings)
+        if inputs.corpus.lengths.max(initial=0) < 2:
+            raise TopicGraphError("To be scored, some document must have two known words.")
+        seen, hidden = (inputs.every_other_word(first, self.topics.vocabulary) for first in (0, 1))
+        return self.model.log_likelihood(seen, hidden) / len(hidden.corpus.token_ids)
+
+    def result(
+        self, records: Records, labelled: Labelled, streamed: Totals | None = None, **scoring: Any
+    ) -> Result:
+        """The model's view of some documents, which may be a sample of those ``streamed``.
+
+        ``scoring`` goes to ``evaluate``.
+        """
+        topics, corpus = self.topics, labelled.reading.corpus
+        top_words = topics.top_words(20)
+        metrics = evaluate(
+            [words[:10] for words in top_words],
+            corpus,
+            topics.vocabulary,
+            assignments=streamed.assignments if streamed else labelled.topics,
+            labels=(streamed or records).labels,
+            sizes=streamed.sizes if streamed else None,
+            **scoring,
+        )
+        _add_compression(metrics, labelled)
+        metrics["removed"] = removed = labelled.reading.removed
+        update = self.last_update
+        is_its_update = bool(update.documents) and update.documents == corpus.fingerprint
+        return Result(
+            records=records,
+            corpus=corpus,
+            status=labelled.status,
+            theta=labelled.theta,
+            assignments=labelled.topics,
+            vocabulary=topics.vocabulary,
+            topic_word=topics.topic_word,
+            top_words=top_words,
+            names=topics.names,
+            metrics=metrics | self.notes | {"model": self.name, "num_topics": len(topics)},
+            history=self.history,
+            filters=self.reader.preprocessor.filters,
+            model_name=self.name,
+            topic_ids=topics.ids,
+            parents=topics.parents,
+            fits=labelled.fits,
+            vectors=labelled.vectors,
+            topic_vectors=topics.vectors(self.model.topic_vectors()),
+            new_topic_ids=[i for i in update.new if is_its_update and i in topics.ids],
+            quiet_topic_ids=[i for i in update.quiet if is_its_update and i in topics.ids],
+            streamed=streamed,
+            languages=self.reader.preprocessor.languages,
+            cleaned=labelled.reading.texts,
+            notes=[*records.notes, *filter(None, [self.notes.get("warning"), describe(removed)])],
+        )
+
+
+def _add_compression(metrics: dict[str, Any], labelled: Labelled) -> None:
+    """The score by which a sweep compares topic counts. Copies of a text would inflate it."""
+    corpus = labelled.reading.corpus
+    if not len(corpus.token_ids):
+        return
+    rows, sample = representative_sample(corpus)
+    if (labelled.topics[rows] >= 0).any():
+        score = compression_score(sample, labelled.topics[rows])
+        metrics["compression"], metrics["protocol"]["compression"] = score.value, score.protocol

@@ -1,0 +1,146 @@
+"""From users' documents to what a model reads, in the same way when fitting and ever after."""
+
+import weakref
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median_low
+from typing import Any, Self
+
+import numpy as np
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.io.in_memory import documents_of
+from topicgraph.io.records import Records
+from topicgraph.text.cleaning.cleaner import Cleaned, Cleaner
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.options import TextOptions
+from topicgraph.text.preprocessor import STATUSES, Encoded, Preprocessor
+from topicgraph.text.stop_words import own_stop_words
+from topicgraph.text.strings import as_text, gist
+from topicgraph.text.text_languages import text_languages
+from topicgraph.training.data import Inputs
+
+# By the id of a living ``Records``: its documents, and what was learned from them.
+_SHARED: dict[int, tuple[list[Any], dict[str, Any]]] = {}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One row for every document.
+
+    Attributes:
+        texts: What each document says, once cleaned.
+        status: An index into ``STATUSES``.
+        removed: For each kind of cleaning, the number of rows that it changed.
+        order: Each row's place among the user's documents, if they were sorted.
+    """
+
+    texts: list[str]
+    corpus: Corpus
+    status: np.ndarray
+    removed: dict[str, int]
+    order: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, cleaned: Cleaned, encoded: Encoded) -> Self:
+        status = np.where(cleaned.no_answer, STATUSES.index("no_answer"), encoded.status)
+        return cls(list(map(as_text, cleaned.texts)), encoded.corpus, status, cleaned.removed)
+
+    @cached_property
+    def unsorted(self) -> Self:
+        """In the user's order."""
+        if self.order is None:
+            return self
+        rows = np.argsort(self.order)
+        texts = [self.texts[row] for row in rows.tolist()]
+        return type(self)(texts, self.corpus.select(rows), self.status[rows], self.removed)
+
+    def inputs(self, embeddings: np.ndarray | None = None) -> Inputs:
+        is_stop = self.status == STATUSES.index("only_stop_words")
+        return Inputs(
+            corpus=self.corpus, texts=self.texts, embeddings=embeddings, only_stop_words=is_stop
+        )
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A model of format 1 has no cleaner."""
+
+    cleaner: Cleaner | None
+    preprocessor: Preprocessor
+
+    @classmethod
+    def fit(cls, docs: object, options: TextOptions, phrases: bool) -> tuple[Self, Reading]:
+        """The documents come back sorted, so that nothing learned depends on the rows' order.
+
+        Fits on one ``Records`` share their result, and so the graphs that are built from it.
+        """
+        documents = documents_of(docs)
+        options = replace(options, stop_words=own_stop_words(options.stop_words))
+        shared = shared_by(docs, documents)
+        if (key := repr((options, phrases))) not in shared:
+            keys = list(map(as_text, documents))
+            order = sorted(range(len(keys)), key=keys.__getitem__)
+            documents = [documents[row] for row in order]
+            cleaner = Cleaner.fit(documents, options.keep or ())
+            cleaned = cleaner.clean(documents)
+            if len(documents) and cleaned.no_answer.all():
+                raise TopicGraphError(
+                    f"None of the {len(documents):,} documents says anything: all are non-answers "
+                    "or markup. Check dataset.text_column, or set text.keep=[non_answers]."
+                )
+            preprocessor, encoded = _fit_preprocessor(cleaned.texts, options, phrases)
+            reading = replace(Reading.of(cleaned, encoded), order=np.array(order))
+            shared[key] = cls(cleaner, preprocessor), reading
+        return shared[key]
+
+    def read(self, docs: object) -> Reading:
+        cleaned = self._clean(docs)
+        return Reading.of(cleaned, self.preprocessor.encode(cleaned.texts))
+
+    def extended(self, docs: object) -> Self:
+        """A reader that also knows the terms that recur in ``docs``."""
+        return replace(self, preprocessor=self.preprocessor.extended(self._clean(docs).texts))
+
+    def in_main_language(self, texts: Sequence[str]) -> np.ndarray | None:
+        """Which cleaned texts are in the language that names topics; ``None`` if there is one."""
+        languages = self.preprocessor.languages
+        return text_languages(texts, languages) == languages[0] if len(languages) > 1 else None
+
+    def _clean(self, docs: object) -> Cleaned:
+        documents = documents_of(docs)
+        if self.cleaner is None:
+            return Cleaned(documents, np.zeros(len(documents), bool), {})
+        return self.cleaner.clean(documents)
+
+
+def _fit_preprocessor(
+    texts: Sequence[Any], options: TextOptions, phrases: bool
+) -> tuple[Preprocessor, Encoded]:
+    """Terms are learned as if the usual text came once, so that copying all changes none."""
+    if not phrases:
+        return Preprocessor.fit(texts, options, phrases)
+    keys = [gist(as_text(text)) for text in texts]
+    counts = Counter(keys)
+    usual = median_low(counts.values() or [1])
+    if usual == 1:
+        return Preprocessor.fit(texts, options, phrases)
+    text_of = dict(zip(keys, texts, strict=True))
+    thinned = [text_of[key] for key, n in counts.items() for _ in range(max(round(n / usual), 1))]
+    preprocessor = Preprocessor.fit(thinned, options, phrases)[0]
+    return preprocessor, preprocessor.encode(texts)
+
+
+def shared_by(docs: object, documents: list[Any]) -> dict[str, Any]:
+    """A store that lasts while ``docs`` is the same ``Records`` with the same documents."""
+    if not isinstance(docs, Records):
+        return {}
+    snapshot = [doc if isinstance(doc, str) else tuple(doc) for doc in documents]
+    if id(docs) not in _SHARED:
+        weakref.finalize(docs, _SHARED.pop, id(docs))
+    elif _SHARED[id(docs)][0] == snapshot:
+        return _SHARED[id(docs)][1]
+    _SHARED[id(docs)] = (snapshot, {})
+    return _SHARED[id(docs)][1]

@@ -1,0 +1,3 @@
+"""Users' files, and Python's lists, as ``Records``."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Whole tasks: from a model and any number of documents to a folder of results."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The distilled model: its lesson, its student, its space of texts and the regions in it."""
+
+__all__: list[str] = []

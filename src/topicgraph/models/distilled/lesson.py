@@ -1,0 +1,80 @@
+"""What a teacher is asked to read, and what it answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import regex
+
+from topicgraph.models.distilled.student import latent_table
+from topicgraph.support.matrices import unit_rows
+from topicgraph.text.corpus import Corpus
+from topicgraph.vectors.teacher import Table, Teacher
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+# A word, or what is about as much in a script without spaces.
+_WORD = r"(?:[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[^\s\p{Han}\p{Hiragana}\p{Katakana}]{1,20})\s*"
+_PASSAGE = regex.compile(f"(?:{_WORD}){{1,15}}")
+_PASSAGES_READ = 6  # They about fill the teacher's 128 tokens.
+_MAX_CHARACTERS = 20_000
+_THEMES = 30
+
+_PRAISE = ("This is great.", "I love it.", "Very good.", "Excellent, thank you.", "I am so happy.")
+_BLAME = ("This is terrible.", "I hate it.", "Very bad.", "Awful, never again.", "I am so angry.")
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """All that a student learns from.
+
+    Attributes:
+        targets: A sentence vector for each of the first texts of a sample.
+        subwords: The teacher's tokenizer and table, if it has them.
+        tones: For each of those, about 1 for plain praise and -1 for plain blame. It takes a
+            teacher to tell.
+    """
+
+    targets: np.ndarray
+    subwords: "tuple[Tokenizer, Table] | None" = None
+    tones: np.ndarray | None = None
+
+    @classmethod
+    def given_by(cls, teacher: Teacher, texts: Sequence[str]) -> Self:
+        targets = teacher.encode(texts)
+        praise, blame = (side.mean(0) for side in np.split(teacher.encode(_PRAISE + _BLAME), 2))
+        reach = (praise - blame) / 2
+        tones = (targets - (praise + blame) / 2) @ reach / (reach @ reach)
+        return cls(targets, teacher.subwords(), tones)
+
+
+def abridged(
+    texts: Sequence[str], terms: Corpus, find_terms: Callable[[Sequence[str]], Corpus]
+) -> list[str]:
+    """Each text whole or, if a teacher would read only its start, its most telling passages.
+
+    Those are the passages that point furthest the way of the whole text, among the corpus's main
+    directions. They keep their order.
+
+    Args:
+        terms: The terms of the ``texts``, and perhaps of more after them.
+    """
+    passages = [_PASSAGE.findall(text[:_MAX_CHARACTERS]) for text in texts]
+    long_rows = [row for row, found in enumerate(passages) if len(found) > _PASSAGES_READ]
+    if not long_rows:
+        return list(texts)
+    rarity = np.log((1 + len(terms)) / (1 + terms.presence.sum(0))).astype(np.float32) + 1e-6
+    weighted = unit_rows(terms.presence, rarity)
+    themes = latent_table(weighted, 1 + _THEMES)[:, 1:]  # The first is what all texts share.
+    wholes = weighted[long_rows] @ themes
+    found = find_terms([passage for row in long_rows for passage in passages[row]])
+    parts = found.presence @ (themes * rarity[:, None])
+    ends = np.cumsum([len(passages[row]) for row in long_rows])
+
+    shortened = list(texts)
+    for row, whole, own in zip(long_rows, wholes, np.split(parts, ends[:-1]), strict=True):
+        best = np.sort(np.argsort(-own @ whole, kind="stable")[:_PASSAGES_READ])
+        shortened[row] = "".join(passages[row][number] for number in best)
+    return shortened

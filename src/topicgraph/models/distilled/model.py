@@ -1,0 +1,193 @@
+"""Topics of raw texts, from a student of a sentence encoder. See docs/models/distilled.md."""
+
+import copy
+import heapq
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+
+from topicgraph.discovery.cache import per_corpus
+from topicgraph.discovery.recipe import cluster_vectors
+from topicgraph.discovery.thresholds import SMOOTH, DiscoveryOptions
+from topicgraph.errors import TopicGraphError
+from topicgraph.models.distilled import growth
+from topicgraph.models.distilled.opposites import part_dissent
+from topicgraph.models.distilled.regions import Regions, Rule
+from topicgraph.models.distilled.study import Study
+from topicgraph.models.distilled.text_space import TextSpace
+from topicgraph.models.protocol import Model, Placement, Sizes
+from topicgraph.support.checks import Count, Weight
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.strings import gist, one_line, text_hash
+from topicgraph.topics.counts import TermCounts
+from topicgraph.training.data import Inputs, Run, TrainingData
+
+_BLOCK = 2_000  # texts, whose arrays stay in the processor's cache
+_LETTER = re.compile(r"[^\W\d_]")
+# Without a known term, a text is read if the teacher's pieces of it are this long: else it is no
+# language. Stop words alone ("how are you") must be this many, and this near to an anchor.
+_READABLE = {"bytes_per_piece": 2.5, "stop_words": 3, "similarity": 0.5}
+
+
+class Distilled(Model):
+    """A sentence encoder reads a sample, and a linear student of it reads everything.
+
+    Args:
+        teacher_texts: The most texts that the sentence encoder reads, or ``"all"``.
+        graph_weight: The weight of the word graph's view of a text, beside 1 for the student's.
+    """
+
+    chooses_num_topics = True
+    takes_embeddings = True
+    discovery: ClassVar[DiscoveryOptions] = SMOOTH
+
+    space: TextSpace
+    regions: Regions
+    terms: TermCounts
+
+    def __init__(
+        self, teacher_texts: Count | Literal["all"] = 2000, graph_weight: Weight = 0.55
+    ) -> None:
+        self.teacher_texts = teacher_texts
+        self.graph_weight = graph_weight
+        self.readable = _READABLE
+        self.notes: dict[str, Any] = {}
+
+    def fit(self, data: TrainingData, run: Run, seeds: Sequence[Inputs] = ()) -> None:
+        """``seeds`` are the examples of topics that must be there; they become the first parts."""
+        self.seed = run.seed
+        taught = len(data.texts) if self.teacher_texts == "all" else int(self.teacher_texts)
+        size = max(self.discovery.min_sample, 200 * (run.num_topics or 0))
+        rows, copies = distinct_sample(data, max(size, taught))
+        # What is learned depends on neither the seed nor the count, so a sweep's jobs share it.
+        shared = _studies(data.corpus) if data.embeddings is None else {}
+        key = (run.sentence_encoder, taught, self.graph_weight, len(rows))
+        if key not in shared:
+            shared[key] = Study.of(data, rows, run, taught, self.graph_weight)
+        study = shared[key]
+        self.space = study.space
+
+        points = study.vectors[:size]
+        keys = np.array([text_hash(data.texts[row]) for row in rows[:size]])
+        clusters = cluster_vectors(points, run.num_topics, self.seed, self.discovery, keys=keys)
+        if run.num_topics is None and study.tones is not None:
+            clusters = part_dissent(clusters, study.tones, copies)
+        if seeds:
+            examples = [self.embed_examples(inputs) for inputs in seeds]
+            self._plant(examples, points, clusters, run)
+        else:
+            count = run.num_topics or clusters.max() + 1
+            self.regions = Regions.learn(points, clusters, count, self.seed)
+        self.notes = study.notes(lambda vectors: self.regions.locate(vectors)[0])
+
+    def edited(self, regions: Regions, terms: TermCounts | None = None) -> Self:
+        """A copy with other regions, so that an edit that fails has changed nothing."""
+        edited = copy.copy(self)
+        edited.regions, edited.terms = regions, terms or self.terms
+        return edited
+
+    def embed(self, inputs: Inputs) -> np.ndarray:
+        """Each text's vector."""
+        return self.space.vectors(inputs.texts, self.space.cut(inputs.texts), inputs.corpus)
+
+    def embed_examples(self, inputs: Inputs, shown: Sequence[str] = ()) -> np.ndarray:
+        """The same for texts that stand for a topic. A message quotes them as ``shown``."""
+        vectors = self.embed(inputs)
+        for row in np.flatnonzero(~vectors.any(1)).tolist():
+            raise TopicGraphError(
+                f"The model can read nothing in {one_line((shown or inputs.texts)[row], 60)!r}, "
+                "so it cannot stand for a topic: leave that text out."
+            )
+        return vectors
+
+    def place(self, inputs: Inputs) -> Placement:
+        blocks = np.array_split(np.arange(len(inputs.texts)), len(inputs.texts) // _BLOCK + 1)
+        found = [self._place(inputs.select(rows)) for rows in blocks]
+        return Placement(*(np.concatenate(arrays) for arrays in zip(*found, strict=True)))
+
+    def infer(self, inputs: Inputs) -> np.ndarray:
+        return self.place(inputs).theta
+
+    def topic_word(self) -> np.ndarray:
+        return self.terms.topic_word(np.arange(len(self.terms.sizes)))
+
+    def topic_vectors(self) -> np.ndarray:
+        return self.regions.centers
+
+    def state(self) -> dict[str, Any]:
+        own = {"seed": self.seed, "readable": self.readable}
+        return self.space.state() | self.regions.state() | own
+
+    def restore(self, state: dict[str, Any], sizes: Sizes, device: str) -> None:
+        self.space, self.regions = TextSpace.restore(state), Regions.restore(state)
+        self.seed, self.readable = state["seed"], state["readable"]
+
+    def _plant(
+        self, examples: list[np.ndarray], points: np.ndarray, clusters: np.ndarray, run: Run
+    ) -> None:
+        """The seeds take their texts first, and the other topics are found among the rest."""
+        owners = growth.seeded(examples, points, clusters)
+        rest = np.flatnonzero(owners < 0)
+        if len(rest):
+            wanted = run.num_topics and run.num_topics - len(examples)
+            found = cluster_vectors(points[rest], wanted, self.seed, self.discovery, fewest=1)
+            owners[rest] = len(examples) + found
+        own = np.repeat(np.arange(len(examples)), list(map(len, examples)))
+        count = run.num_topics or max(owners.max() + 1, len(examples))
+        everything = np.vstack([points, *examples]), np.append(owners, own)
+        regions = Regions.learn(*everything, count, self.seed)
+        self.regions = regions.with_rule(Rule("correct", np.vstack(examples), own))
+
+    def _place(self, inputs: Inputs) -> tuple[np.ndarray, ...]:
+        cut = self.space.cut(inputs.texts)
+        vectors = self.space.vectors(inputs.texts, cut, inputs.corpus)
+        parts, similarity = self.regions.locate(vectors)
+        theta = self.regions.proportions(vectors, parts)
+        fits = similarity >= self.regions.threshold
+        is_added = fits & np.isin(parts, self.regions.added)  # Its words may all be new.
+        is_read = (self._is_read(inputs, cut, similarity) | is_added) & vectors.any(1)
+        theta[~is_read] = 1 / theta.shape[1]
+        return theta, np.where(is_read, parts, -1), fits, vectors
+
+    def _is_read(self, inputs: Inputs, cut: Corpus, similarity: np.ndarray) -> np.ndarray:
+        """Whether each text says enough to be given a topic."""
+        is_read = self.space.has_terms(inputs.corpus) | (similarity > 0.999)  # or was corrected
+        for row in np.flatnonzero(~is_read & (cut.lengths > 0)).tolist():
+            words = [word for word in inputs.texts[row].split() if _LETTER.search(word)]
+            if inputs.only_stop_words is not None and inputs.only_stop_words[row]:
+                is_near = similarity[row] >= self.readable["similarity"]
+                is_read[row] = is_near and len(words) >= self.readable["stop_words"]
+            else:
+                pieces = cut.lengths[row] if self.space.pieces.tokenizer else 1
+                size = len("".join(words).encode(errors="replace"))
+                is_read[row] = size >= self.readable["bytes_per_piece"] * pieces
+        return is_read
+
+
+@per_corpus
+def _studies(corpus: Corpus) -> dict[tuple, Study]:
+    return {}
+
+
+def distinct_sample(
+    inputs: Inputs, size: int, needs_terms: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of different texts, in an order that follows from the texts, and their copies.
+
+    The more copies a text has, the earlier it tends to come, so that no common one is left out.
+    """
+    exact = Counter(inputs.texts)
+    row_of = {text: row for row, text in enumerate(inputs.texts)}
+    counts = Counter[str]()
+    rows: dict[str, int] = {}
+    for text in sorted(exact, key=lambda text: (-exact[text], text)):
+        has_terms = inputs.corpus.lengths[row_of[text]] > 0
+        if has_terms or not needs_terms or len(text.split()) >= _READABLE["stop_words"]:
+            counts[key := gist(text)] += exact[text]
+            rows.setdefault(key, row_of[text])
+    chosen = heapq.nsmallest(size, rows, lambda text: text_hash(text) / counts[text])
+    copies = np.array([counts[text] for text in chosen], int)
+    return np.array([rows[text] for text in chosen], int), copies

@@ -1,0 +1,49 @@
+"""Texts that are alike but for the side that they take: "working" and "not working"."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from topicgraph.text.corpus import Corpus
+from topicgraph.topics.naming.term_table import word_roots
+
+# A pair starts to count when its rarer side is in this share of the texts, and counts fully from
+# the second. Rarer negations are a detail of their theme, and would only tear it apart.
+_SHARES = (0.03, 0.1)
+# A text of more terms counts for less, since a long one both affirms and denies most things.
+_SHORT = 10
+_ONE_SIDED = 0.35  # The tone from which a text, or a cluster on average, has taken a side.
+_MIN_DISSENT = 3  # rows
+
+
+def find_opposites(corpus: Corpus, vocabulary: Sequence[str]) -> tuple[np.ndarray, float]:
+    """A row of two term ids for each pair, and a weight from 0 to 1 for the commonest pair."""
+    brevity = np.minimum(_SHORT / np.maximum(corpus.lengths, 1), 1)
+    shares = brevity @ corpus.presence / len(corpus)
+    common = np.flatnonzero(shares > _SHARES[0])[::-1].tolist()
+    words = {roots: term for term in common if len(roots := word_roots(vocabulary[term])) == 1}
+    pairs = [
+        (term, denied)
+        for (root,), term in words.items()
+        if (denied := words.get(frozenset({f"¬{root}"}))) is not None
+    ]
+    found = np.array(pairs, int).reshape(-1, 2)
+    return found, float(np.interp(shares[found].min(1).max(initial=0), _SHARES, (0, 1)))
+
+
+def part_dissent(clusters: np.ndarray, tones: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    """The blame in clusters of praise becomes a cluster of its own, and so does the reverse.
+
+    To a teacher "very bad" is nearest to "very good", and a few such texts are too few to be
+    found. The ``tones`` are those of the first texts.
+    """
+    known = clusters[: len(tones)]
+    tones = tones[: len(known)]
+    copies = copies[: len(known)]
+    moods = np.bincount(known, tones * copies) / np.maximum(np.bincount(known, copies), 1)
+    parted = clusters.copy()
+    for side in (1, -1):
+        rows = np.flatnonzero((side * moods[known] > _ONE_SIDED) & (side * tones < -_ONE_SIDED))
+        if copies[rows].sum() >= _MIN_DISSENT:
+            parted[rows] = parted.max() + 1
+    return parted

@@ -1,0 +1,102 @@
+"""What the distilled model learns from a corpus before it looks for topics."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from topicgraph.metrics.neighbors import neighbor_agreement, neighbor_pairs
+from topicgraph.models.distilled.lesson import Lesson, abridged
+from topicgraph.models.distilled.opposites import find_opposites
+from topicgraph.models.distilled.text_space import TextSpace
+from topicgraph.text.text_languages import language_shares, text_languages
+from topicgraph.training.data import Run, TrainingData
+from topicgraph.vectors.teacher import load_teacher
+
+_LETTER = re.compile(r"[^\W\d_]")
+_TEXTS_LOOKED_AT = 2_000
+_MINORITY = 0.03  # of the texts; fewer in another language are strays
+# Words of two languages never meet, so to the word graph a theme in each is another theme. It
+# fades out between these shares of texts outside the main language.
+_MIXED = (0.02, 0.05)
+_MAX_ACCENT = 0.4  # Languages that lie further apart than this are written in on other themes.
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A space of texts, and a sample in it.
+
+    Attributes:
+        teacher: Its name, ``"embeddings"`` for the user's own vectors, or ``None``.
+        taught: How many of the sample's first texts it read.
+        tones: How far each of those is praise (1) or blame (-1), if a teacher could tell.
+        pairs: Rows of those, each with one that the teacher finds near to it.
+    """
+
+    space: TextSpace
+    vectors: np.ndarray
+    teacher: str | None
+    taught: int
+    tones: np.ndarray | None = None
+    pairs: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls, data: TrainingData, rows: np.ndarray, run: Run, taught: int, graph_weight: float
+    ) -> Self:
+        """From the texts at ``rows``, of which a teacher reads the first ``taught``."""
+        sample = data.select(rows)
+        languages = text_languages(sample.texts[:_TEXTS_LOOKED_AT], data.languages)
+        shares = language_shares(languages)
+        if sample.embeddings is not None:  # They cost nothing more, so all are used.
+            name, lesson = "embeddings", Lesson(sample.embeddings)
+        elif run.sentence_encoder == "none":
+            name, lesson = None, None
+        else:
+            teacher = load_teacher(run.sentence_encoder, is_english(data, shares), run.device)
+            read = abridged(sample.texts[:taught], sample.corpus, data.find_terms)
+            name, lesson = teacher.name, Lesson.given_by(teacher, read)
+        if lesson:
+            graph_weight *= float(np.interp(1 - max(shares.values(), default=1), _MIXED, (1, 0)))
+
+        opposites = find_opposites(sample.corpus, data.vocabulary)
+        space, vectors = TextSpace.learn(
+            sample.texts, sample.corpus, data.vocabulary, lesson, graph_weight, opposites
+        )
+        if lesson is None:
+            return cls(space, vectors, name, 0)
+        if len(accents := _accents(vectors, languages, shares)):
+            space, vectors = space.without(accents, vectors)
+        pairs = neighbor_pairs(lesson.targets[:_TEXTS_LOOKED_AT])
+        return cls(space, vectors, name, len(lesson.targets), lesson.tones, pairs)
+
+    def notes(self, topics_of: Callable[[np.ndarray], np.ndarray]) -> dict[str, Any]:
+        """For ``metrics.json``: who taught, and how far the topics of vectors agree with it."""
+        notes: dict[str, Any] = {"teacher": self.teacher, "teacher_texts": self.taught}
+        if self.pairs is not None:
+            topics = topics_of(self.vectors[: min(self.taught, _TEXTS_LOOKED_AT)])
+            notes["teacher_agreement"] = neighbor_agreement(self.pairs, topics)
+        return notes
+
+
+def _accents(vectors: np.ndarray, languages: np.ndarray, shares: dict[str, float]) -> np.ndarray:
+    """How the texts of each further language lean away from the main one's, on average."""
+    spoken = [language for language, share in shares.items() if share >= _MINORITY]
+    means = np.array([vectors[np.flatnonzero(languages == name)].mean(0) for name in spoken])
+    leanings = means[1:] - means[:1]
+    return leanings[np.linalg.norm(leanings, axis=-1) < _MAX_ACCENT] if len(leanings) else leanings
+
+
+def is_english(data: TrainingData, shares: dict[str, float]) -> bool:
+    """Whether no other language was found or named, and nearly all is in English's letters."""
+    step = len(data.texts) // 500 + 1
+    letters = _LETTER.findall("".join(text[:200] for text in data.texts[::step]))
+    foreign_letters = sum(not letter.isascii() for letter in letters)
+    foreign_texts = sum(share for name, share in shares.items() if name not in ("en", "latin"))
+    return (
+        set(data.languages) <= {"en"}
+        and foreign_letters <= 0.01 * len(letters)
+        and foreign_texts < _MINORITY
+    )

@@ -1,0 +1,289 @@
+"""The distilled model's vector for a text: the student's, joined with the word graph's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from topicgraph.discovery.spectrum import spectral_features
+from topicgraph.models.distilled.lesson import Lesson
+from topicgraph.models.distilled.pieces import Pieces
+from topicgraph.models.distilled.student import distil, latent_table
+from topicgraph.support.matrices import multiply, principal_axes, unit, unit_rows
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.terms.lookup import Lookup
+from topicgraph.text.tokens.scanner import keep_tokens
+from topicgraph.text.typos import Speller
+
+CHANNELS = 128
+_GRAPH_CHANNELS = 128
+_MAX_PIECES = 70_000  # With a byte a value, this keeps a saved model under 25 MB.
+_MAX_PAIRS = 20_000
+_WEIGHTS = (1, 0.75, 0.5)  # of a text's pieces, pairs of pieces and terms, in the student's input
+_COUNT_POWER = 0.5  # A long text repeats its subject.
+_OPPOSITES_RAMP = (0.04, 0.12)  # A term's weight in a text: about 0.2 among three, 0.02 among 100.
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The direction of a text's summed vectors, from the mean direction of the corpus.
+
+    Attributes:
+        columns: The features that have a vector here.
+        codes, scales: Their vectors, in a byte a value.
+        ramp: If not empty, a text has no direction until the largest value of its sum is the
+            first of these, and a whole one from the second. So a side that is taken counts only
+            where it is much of what a text says.
+    """
+
+    columns: np.ndarray
+    codes: np.ndarray
+    scales: np.ndarray
+    center: np.ndarray
+    ramp: Sequence[float] = ()
+
+    @classmethod
+    def of(cls, columns: np.ndarray, vectors: np.ndarray, ramp: Sequence[float] = ()) -> Self:
+        scales = (np.abs(vectors).max(1, keepdims=True) / 127 + 1e-20).astype(np.float32)
+        codes = np.rint(vectors / scales).astype(np.int8)
+        return cls(columns, codes, scales, np.zeros(vectors.shape[1], np.float32), list(ramp))
+
+    def centered_on(self, features: sparse.csr_array) -> Self:
+        """Not quite, so that texts that are all alike still have a direction."""
+        return replace(self, center=0.99 * self.directions(features).mean(0))
+
+    @cached_property
+    def _vectors(self) -> np.ndarray:
+        return self.codes * self.scales
+
+    def directions(self, features: sparse.csr_array) -> np.ndarray:
+        """Zero for a text with none of the columns."""
+        sums = multiply(features[:, self.columns], self._vectors)
+        directions = unit(unit(sums) - self.center)
+        if not self.ramp:
+            return directions * sums.any(1, keepdims=True)
+        lengths = np.interp(np.abs(sums).max(1, keepdims=True), self.ramp, (0, 1))
+        return directions * lengths.astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class TextSpace:
+    """A text's features are its pieces, their pairs and its terms. A view gives them a direction.
+
+    Attributes:
+        pairs: The sorted codes of the known pairs of neighbouring pieces.
+        words: The corpus's words, towards which typos are mended.
+        rarity: Each feature's inverse document frequency.
+        weights: The length of each of the three kinds of feature, in a text.
+        projection: From the views' directions, side by side, to the text's vector.
+        novelty: Without a teacher, new words have no vector. Between these shares of unknown runs,
+            a text's vector turns into a hash of them, so that a new theme still stands apart.
+        count_power: A feature weighs its count in a text to this power.
+    """
+
+    pieces: Pieces
+    pairs: np.ndarray
+    words: Sequence[str]
+    rarity: np.ndarray
+    weights: Sequence[float]
+    views: tuple[View, ...] = ()
+    projection: np.ndarray | None = None
+    novelty: Sequence[float] = ()
+    count_power: float = _COUNT_POWER
+
+    @classmethod
+    def learn(
+        cls,
+        texts: Sequence[str],
+        terms: Corpus,
+        vocabulary: Sequence[str],
+        lesson: Lesson | None,
+        graph_weight: float,
+        opposites: tuple[np.ndarray, float],
+    ) -> tuple[Self, np.ndarray]:
+        """The space and the texts' vectors. The ``lesson`` is on the first of the texts."""
+        subwords = lesson.subwords if lesson else None
+        if subwords:
+            pieces = Pieces.of_tokenizer(subwords[0], texts, _MAX_PIECES)
+        else:
+            pieces = Pieces.of_characters(texts, _MAX_PIECES)
+        cut = pieces.read(texts)
+        # Runs of characters overlap already, and only a teacher can tell what a pair means.
+        pairs = _common_pairs(cut, len(lesson.targets) if lesson and subwords else 0)
+        kinds = (cut, _pairs(cut, Lookup(pairs)), terms)
+        words = [term for term in vocabulary if term.isalpha()] if subwords else []
+        frequency = np.concatenate([kind.presence.sum(0) for kind in kinds])
+        rarity = (1 + np.log((1 + len(texts)) / (1 + frequency))).astype(np.float32)
+        features = cls(pieces, pairs, words, rarity, _WEIGHTS)._features(cut, terms)
+
+        if subwords:
+            table = subwords[1][pieces.known.astype(int)]
+        else:
+            table = latent_table(features[:, : cut.num_words], CHANNELS)
+        if lesson:
+            table = _taught(lesson, features, table)
+        has_vector = np.flatnonzero(table.any(1))
+        views = [View.of(has_vector, table[has_vector]).centered_on(features)]
+        weights = [1.0]
+
+        first_term = cut.num_words + len(pairs)
+        if graph_weight:  # A teacher's pieces hold the stop words too, which often carry an intent.
+            used, graph = _compact(cut if subwords else terms)
+            columns = used if subwords else first_term + used
+            spectrum = spectral_features(graph, _GRAPH_CHANNELS)
+            views.append(View.of(columns, spectrum).centered_on(features))
+            weights.append(graph_weight)
+
+        # Neither a teacher nor the company of words tells "works" from "does not work".
+        if len(opposed := opposites[0]):
+            poles = np.kron(np.eye(len(opposed), dtype=np.float32), [[1], [-1]]).astype(np.float32)
+            views.append(View.of(first_term + opposed.ravel(), poles, _OPPOSITES_RAMP))
+            weights.append(opposites[1])
+
+        scale = np.repeat(weights, [len(view.center) for view in views]).astype(np.float32)
+        joined = np.hstack([view.directions(features) for view in views])
+        projection = scale[:, None] * principal_axes(joined * scale, CHANNELS)
+        self = cls(pieces, pairs, words, rarity, _WEIGHTS, tuple(views), projection)
+        if not subwords:
+            usual = float(np.quantile(pieces.unknown(texts)[0], 0.95))
+            self = replace(self, novelty=(usual + 0.05, usual + 0.5))
+        return self, unit(joined @ projection)
+
+    def without(self, directions: np.ndarray, vectors: np.ndarray) -> tuple[Self, np.ndarray]:
+        """The space, and some of its ``vectors``, with nothing along these ``directions``."""
+        axes = np.linalg.qr(directions.T)[0]
+        flattening = np.eye(len(axes), dtype=np.float32) - axes @ axes.T
+        return replace(self, projection=self.projection @ flattening), unit(vectors @ flattening)
+
+    def cut(self, texts: Sequence[str]) -> Corpus:
+        """The texts' pieces. A teacher cuts a typo into pieces that the corpus never had."""
+        cut = self.pieces.read(texts)
+        is_new = self.rarity[: cut.num_words] == self.rarity.max()
+        has_new = keep_tokens(cut, is_new[cut.token_ids]).lengths > 0
+        rows = np.flatnonzero(has_new).tolist() if self.words else []
+        mended = {row: self._speller.mend(texts[row]) for row in rows}
+        if not (changed := [row for row in rows if mended[row] != texts[row]]):
+            return cut
+        again, order = self.pieces.read([mended[row] for row in changed]), np.arange(len(cut))
+        order[changed] = len(cut) + np.arange(len(changed))
+        offsets = np.append(cut.offsets, cut.offsets[-1] + again.offsets[1:])
+        return Corpus(np.append(cut.token_ids, again.token_ids), offsets, cut.num_words).select(
+            order
+        )
+
+    def has_terms(self, terms: Corpus) -> np.ndarray:
+        """Whether each text has a term that was known in fitting."""
+        known = len(self.rarity) - len(self.pieces.known) - len(self.pairs)
+        return keep_tokens(terms, terms.token_ids < known).lengths > 0
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.words, self.pieces.is_whole)
+
+    @cached_property
+    def _known_pairs(self) -> Lookup:
+        return Lookup(self.pairs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def vectors(self, texts: Sequence[str], cut: Corpus, terms: Corpus) -> np.ndarray:
+        """A vector of length one for each text, or of zeros. ``cut`` is from :meth:`cut`."""
+        features = self._features(cut, terms)
+        x = unit(np.hstack([view.directions(features) for view in self.views]) @ self.projection)
+        if self.novelty:
+            shares, sums = self.pieces.unknown(texts)
+            weight = np.interp(shares, self.novelty, (0, 1)).astype(np.float32)[:, None]
+            x = unit((1 - weight) * x + weight * unit(sums[:, : x.shape[1]]))
+        return x
+
+    def state(self) -> dict[str, Any]:
+        views = {
+            f"view{number}.{name}": getattr(view, name)
+            for number, view in enumerate(self.views)
+            for name in View.__dataclass_fields__
+        }
+        return {
+            "pieces": self.pieces.known,
+            "tokenizer": np.frombuffer(self.pieces.tokenizer, np.uint8),
+            "max_characters": self.pieces.max_characters,
+            "rarity": self.rarity,
+            "pairs": self.pairs,
+            "words": list(self.words),
+            "feature_weights": list(self.weights),
+            "projection": self.projection,
+            "novelty": list(self.novelty),
+            "count_power": self.count_power,
+            "views": len(self.views),
+            **views,
+        }
+
+    @classmethod
+    def restore(cls, state: dict[str, Any]) -> Self:
+        pieces = Pieces(state["pieces"], state["tokenizer"].tobytes(), state["max_characters"])
+        state = {f"view{n}.ramp": [] for n in range(state["views"])} | {"count_power": 0} | state
+        views = tuple(
+            View(*(state[f"view{number}.{name}"] for name in View.__dataclass_fields__))
+            for number in range(state["views"])
+        )
+        return cls(
+            pieces,
+            state["pairs"],
+            state["words"],
+            state["rarity"],
+            state["feature_weights"],
+            views,
+            state["projection"],
+            state["novelty"],
+            state["count_power"],
+        )
+
+    def _features(self, cut: Corpus, terms: Corpus) -> sparse.csr_array:
+        """Terms that were added after fitting are left out, so that no text's vector changes."""
+        rarities = np.split(self.rarity, np.cumsum([cut.num_words, len(self.pairs)]))
+        kinds = (cut, _pairs(cut, self._known_pairs), terms)
+        blocks = []
+        for kind, rarity, weight in zip(kinds, rarities, self.weights, strict=True):
+            counts = kind.counts[:, : len(rarity)].astype(np.float32)
+            counts.data **= np.float32(self.count_power)
+            blocks.append(unit_rows(counts, rarity) * np.float32(weight))
+        return sparse.hstack(blocks, format="csr")
+
+
+def _taught(lesson: Lesson, features: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+    """Each feature's vector, in the main directions of the teacher's space."""
+    targets = unit(lesson.targets - lesson.targets.mean(0))
+    axes = principal_axes(targets, CHANNELS)
+    is_teachers = bool(lesson.subwords) and table.shape[1] == targets.shape[1]
+    into_targets = axes if is_teachers else np.zeros((table.shape[1], axes.shape[1]), np.float32)
+    return distil(features[: len(targets)], table, targets @ axes, into_targets)
+
+
+def _pair_codes(cut: Corpus) -> np.ndarray:
+    """For each piece, one number for it and the piece before; -1 at the start of a text."""
+    codes = np.roll(cut.token_ids, 1).astype(np.int64) * cut.num_words + cut.token_ids
+    return np.where(cut.positions() > 0, codes, -1)
+
+
+def _common_pairs(cut: Corpus, taught: int) -> np.ndarray:
+    """The commonest pairs that recur, of those in the first ``taught`` texts."""
+    codes = _pair_codes(cut)
+    pairs, counts = np.unique(codes[codes >= 0], return_counts=True)
+    counts *= np.isin(pairs, codes[: cut.offsets[taught]])
+    return np.sort(pairs[np.argsort(-counts, kind="stable")[: min((counts > 1).sum(), _MAX_PAIRS)]])
+
+
+def _pairs(cut: Corpus, known: Lookup) -> Corpus:
+    return known.known_tokens(_pair_codes(cut), cut.offsets)
+
+
+def _compact(corpus: Corpus) -> tuple[np.ndarray, Corpus]:
+    """The ids that at least two texts have (or all that occur), and the corpus of only those."""
+    frequency = corpus.presence.sum(0)
+    is_used = frequency >= min(2, frequency.max())
+    kept = keep_tokens(corpus, is_used[corpus.token_ids])
+    ids = (np.cumsum(is_used) - 1).astype(np.int32)
+    return np.flatnonzero(is_used), Corpus(ids[kept.token_ids], kept.offsets, int(is_used.sum()))

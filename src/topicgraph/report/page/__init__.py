@@ -1,0 +1,3 @@
+"""``report.html``."""
+
+__all__: list[str] = []

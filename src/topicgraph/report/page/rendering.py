@@ -1,0 +1,60 @@
+"""A template to one HTML file that needs nothing else.
+
+Users' text enters the markup only through Jinja's autoescape, and the scripts only as JSON.
+"""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from topicgraph import __version__
+from topicgraph.support.files import atomic_path
+from topicgraph.text.strings import counted
+
+# Each is dark enough to carry white text, and unlike the one before it.
+COLOURS = (
+    "#2563a8",
+    "#c2410c",
+    "#0f7b62",
+    "#9333a0",
+    "#946005",
+    "#0e7490",
+    "#be2f55",
+    "#4d7c1f",
+    "#5b4bc4",
+    "#7c5244",
+)
+
+
+def write_page(template: str, content: dict[str, Any], path: Path) -> None:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from markupsafe import Markup
+    from plotly.offline import get_plotlyjs
+
+    environment = Environment(
+        loader=PackageLoader("topicgraph.report", "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # A template runs once, so compiling it is most of the cost.
+    )
+    assets = files("topicgraph.report") / "assets"
+    environment.filters.update(counted=counted, percent=_percent, number="{:,}".format)
+    environment.globals.update(
+        asset=lambda name: Markup((assets / name).read_text(encoding="utf-8")),
+        plotly=get_plotlyjs,
+        version=__version__,
+    )
+    compact = {"separators": (",", ":"), "allow_nan": False, "ensure_ascii": False}
+    environment.policies["json.dumps_kwargs"] = compact
+    with atomic_path(path) as scratch:
+        stream = environment.get_template(template).stream(content)
+        stream.dump(str(scratch), encoding="utf-8", errors="replace")
+
+
+def _percent(share: float) -> str:
+    """Never rounded to none or to all."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"

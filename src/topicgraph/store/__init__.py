@@ -1,0 +1,3 @@
+"""What users keep: a model's files, a run's folder, and the migrations of older ones."""
+
+__all__: list[str] = []

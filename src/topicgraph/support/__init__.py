@@ -1,0 +1,3 @@
+"""What every part needs: checks of settings, safe writes, the terminal, matrices and devices."""
+
+__all__: list[str] = []

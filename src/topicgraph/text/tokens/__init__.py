@@ -1,0 +1,3 @@
+"""Texts to lower-case words, in any script."""
+
+__all__: list[str] = []

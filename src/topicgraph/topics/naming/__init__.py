@@ -1,0 +1,3 @@
+"""Names for topics and their parents, from their terms or from a language model."""
+
+__all__: list[str] = []
