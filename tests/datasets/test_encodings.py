@@ -65,15 +65,20 @@ def test_a_character_that_was_cut_short_spoils_no_other(write, lines, place, row
     after = "" if place else after
     cells[row] = before.encode() + letter.encode()[:-1] + after.encode()
     texts[row] = f"{before}\ufffd{after}"
-    [records] = read_chunks(write("a.csv", b"\n".join([b"text", *cells, b""])))
+    path = write("a.csv", b"\n".join([b"text", *cells, b""]))
+    with pytest.raises(TopicGraphError, match=rf"(?s)line {row + 2} has .*encoding=utf-8"):
+        read_chunks(path)
+    [records] = read_chunks(path, encoding="utf-8")
     assert records.texts == texts
     assert f"1 broken character of a.csv as \ufffd, first on line {row + 2}." in records.notes[0]
 
 
 def test_files_of_two_encodings_that_were_joined_are_refused_with_the_line(read):
     content = saved(GERMAN * 150, "utf-8") + saved(GERMAN * 100, "cp1252")
-    with pytest.raises(TopicGraphError, match=r"not valid utf-8, first on line 301.*\.encoding"):
+    with pytest.raises(TopicGraphError, match="line 301 has"):
         read("a.txt", content)
+    with pytest.raises(TopicGraphError, match=r"not valid utf-8, first on line 301.*\.encoding"):
+        read("a.txt", content, encoding="utf-8")
 
 
 def test_a_replacement_character_in_the_file_is_no_damage(read):
@@ -94,3 +99,14 @@ def test_first_accent_may_come_late(read, encoding):
 def test_utf8_that_starts_like_something_else_is_utf8(read, first):
     records = read("a.txt", saved([first, "slow"], "utf-8"))
     assert (records.texts, records.notes) == ([first, "slow"], [])
+
+
+def test_a_code_page_is_told_after_many_lines_of_ascii(read):
+    lines = ["my card was declined at the shop"] * 20_000 + RUSSIAN * 50
+    assert read("a.txt", saved(lines, "cp1251")).texts == lines
+
+
+def test_the_line_of_a_broken_character_counts_the_ascii_above_it(read):
+    content = saved(["my card was declined"] * 500 + GERMAN, "utf-8") + b"caf\xc3 closed\n"
+    with pytest.raises(TopicGraphError, match="line 503 has"):
+        read("a.txt", content)

@@ -1,12 +1,11 @@
 import csv
-import io
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicgraph.report.csv_safe import CsvWriter, open_csv, safe_cell, write_csv
+from topicgraph.report.csv_safe import open_csv, safe_cell, write_csv
 
 
 @pytest.mark.parametrize(
@@ -37,14 +36,3 @@ def test_python_and_pandas_read_back_the_same_cells(tmp_path_factory, texts):
     with path.open(encoding="utf-8", newline="") as file:
         assert [row["text"] for row in csv.DictReader(file)] == expected
     assert pd.read_csv(path, dtype=str, keep_default_na=False)["text"].tolist() == expected
-
-
-@pytest.mark.parametrize("width", [1, 4])
-def test_the_bytes_are_those_of_the_csv_module(width):
-    texts = ["", "a,b", 'say "x"', "=1", "a\rb", "a\nb", " é\0\ud800", "a,b"]
-    mixed = [None, float("nan"), 1, 1.0, True, -0.0, (1, 2), "-x"]
-    columns = [texts, mixed, range(8), [True, 1, 0, False] * 2][:width]
-    ours, theirs = io.StringIO(newline=""), io.StringIO(newline="")
-    CsvWriter(ours).write_columns(columns)
-    csv.writer(theirs).writerows(map(safe_cell, row) for row in zip(*columns, strict=True))
-    assert ours.getvalue() == theirs.getvalue()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.text.decoding import find_encoding
+from topicgraph.text.decoding import BrokenUtf8Error, find_encoding
 
 MAX_UNPACKED_BYTES = 2**31
 BLOCK_BYTES = 2**20
@@ -73,7 +73,7 @@ def unchanged(path: Path, before: tuple[int, ...]) -> Iterator[None]:
 
 
 def first_bytes(path: Path) -> bytes:
-    """Enough of a file to tell its format and its encoding's width."""
+    """Enough of a file to tell its format."""
     with open_bytes(path) as stream:
         return stream.read(2**16)
 
@@ -84,7 +84,10 @@ def is_binary(start: bytes) -> bool:
         return True
     if not re.search(rb"[\x00-\x08]", start):
         return False
-    text = start.decode(find_encoding(start), "replace")
+    try:
+        text = start.decode(find_encoding(start), "replace")
+    except BrokenUtf8Error:
+        return False
     # An export may pad its text with NULs.
     odd = len(_CONTROL.findall(text)) - 0.9 * text.count("\0")
     return odd > max(0.05 * len(text), 8)

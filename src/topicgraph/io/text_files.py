@@ -11,7 +11,7 @@ from typing import TextIO
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.streams import BLOCK_BYTES, check_gzip_size, open_bytes
-from topicgraph.text.decoding import CERTAIN_ENCODINGS, find_encoding
+from topicgraph.text.decoding import CERTAIN_ENCODINGS, BrokenUtf8Error, find_encoding
 from topicgraph.text.strings import counted
 
 _MOST_BROKEN = 0.1  # Of the characters beyond ASCII.
@@ -86,8 +86,7 @@ def text_file(path: Path, encoding: str | None = None) -> TextFile:
     check_gzip_size(path)
     notes = []
     if encoding is None:
-        with open_bytes(path) as stream:
-            encoding = find_encoding(stream)
+        encoding = _found_encoding(path)
         if encoding not in CERTAIN_ENCODINGS:
             name = f"{encoding} (Windows-{encoding[2:]})" if encoding[:4] == "cp12" else encoding
             notes.append(
@@ -100,6 +99,22 @@ def text_file(path: Path, encoding: str | None = None) -> TextFile:
 
 def read_lines(path: Path) -> list[str]:
     return list(text_file(path).lines())
+
+
+def _found_encoding(path: Path) -> str:
+    lines = 0
+    with open_bytes(path) as stream:
+        # A file is not held whole, and the plain ASCII at its start says nothing.
+        while (block := stream.read(2**10)) and block.isascii() and b"\0" not in block:
+            lines += block.count(b"\n")
+        content = block + stream.read(2**18)
+    try:
+        return find_encoding(content)
+    except BrokenUtf8Error as error:
+        raise TopicGraphError(
+            f"In {path}, {BrokenUtf8Error(lines + error.line)}.\n"
+            "Mend that line, or set dataset.encoding=utf-8 to read such a character as \ufffd."
+        ) from None
 
 
 def _known(encoding: str) -> str:

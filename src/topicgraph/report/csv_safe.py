@@ -1,5 +1,6 @@
 """CSV files whose text stays text when a spreadsheet opens them."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -38,36 +39,17 @@ def _would_run(text: str) -> bool:
 
 
 class CsvWriter:
+    """``csv.writer``, with every cell made safe."""
+
     def __init__(self, file: TextIO) -> None:
-        self._file = file
+        self._writer = csv.writer(file)
 
     def write_row(self, cells: Iterable[Any]) -> None:
-        self._write([map(_field, cells)])
+        self._writer.writerow(map(safe_cell, cells))
 
     def write_columns(self, columns: Sequence[Iterable[Any]]) -> None:
         """Append the rows that these equally long columns make."""
-        self._write(zip(*(_fields(list(cells)) for cells in columns), strict=True))
-
-    def _write(self, rows: Iterable[Iterable[str]]) -> None:
-        # Readers skip a blank line, so a row of one blank cell is quoted.
-        self._file.writelines((line or '""') + "\r\n" for line in map(",".join, rows))
-
-
-def _fields(cells: list[Any]) -> Iterable[str]:
-    kinds = set(map(type, cells))
-    if kinds <= {int, bool}:
-        return map(str, cells)
-    if kinds == {str}:  # Most such columns repeat a few names.
-        return map({text: _field(text) for text in set(cells)}.__getitem__, cells)
-    return map(_field, cells)
-
-
-def _field(value: Any) -> str:
-    """A safe cell as the ``csv`` module would write it, which is slow for long texts."""
-    text = "" if (cell := safe_cell(value)) is None else str(cell)
-    if "," in text or '"' in text or "\n" in text or "\r" in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
+        self._writer.writerows(zip(*(map(safe_cell, cells) for cells in columns), strict=True))
 
 
 @contextmanager

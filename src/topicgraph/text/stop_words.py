@@ -102,13 +102,14 @@ def own_stop_words(stop_words: Sequence[str] | str | None) -> list[str]:
 def _read_lines(path: Path) -> list[str]:
     try:
         content = path.read_bytes()
-        encoding = find_encoding(content)
         # A few words are too little to tell one code page from another.
-        return content.decode(encoding if encoding in CERTAIN_ENCODINGS else "utf-8").splitlines()
+        if (encoding := find_encoding(content)) not in CERTAIN_ENCODINGS:
+            raise ValueError(encoding)
+        return content.decode(encoding).splitlines()
     except OSError as error:
         raise TopicGraphError(
             f"text.stop_words: cannot read the file {path} ({error.strerror}). Give a file with "
             "one word a line, or a list such as [acme,ticket]; text.language picks a built-in list."
         ) from None
-    except UnicodeDecodeError:
+    except ValueError:
         raise TopicGraphError(f"text.stop_words: {path} is not UTF-8. Save it as UTF-8.") from None

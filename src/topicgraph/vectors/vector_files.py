@@ -97,7 +97,7 @@ def _entries(stream: BinaryIO, is_wanted: Callable[[str], bool]) -> Entries:
         logging.getLogger(__name__).warning(
             "The word vectors were read as %s. If words are missed, save them as UTF-8.", encoding
         )
-    return _text_entries(stream, "utf-8" if encoding == "ascii" else encoding, is_wanted)
+    return _text_entries(stream, encoding, is_wanted)
 
 
 def _is_binary(body: bytes, size: int) -> bool:
