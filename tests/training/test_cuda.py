@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 import torch
 
+from networks import AUTHORS, every_network, every_random_start, every_way
 from topicgraph import TopicModel
 from zoo import (
     TEXTS,
     THEMES,
     assert_proportions,
-    every_model,
-    every_start,
     fitted,
     fitted_theta,
     make,
@@ -28,7 +27,7 @@ def devices(model):
     return {tensor.device.type for tensor in [*module.parameters(), *module.buffers()]}
 
 
-@every_model
+@every_network
 def test_it_finds_the_cpus_topics_and_its_file_opens_on_the_cpu(name, device, tmp_path):
     with short_warm_start(60):
         model = make(name, device=device, max_epochs=3, word_vectors="corpus")
@@ -42,7 +41,7 @@ def test_it_finds_the_cpus_topics_and_its_file_opens_on_the_cpu(name, device, tm
     np.testing.assert_allclose(loaded.transform(TEXTS), theta, atol=1e-4)
 
 
-@every_model
+@every_network
 def test_a_model_from_the_cpu_answers_alike(name, device, tmp_path):
     fitted(name).save(tmp_path)
     model = TopicModel.load(tmp_path, device=device)
@@ -52,10 +51,17 @@ def test_a_model_from_the_cpu_answers_alike(name, device, tmp_path):
     assert model.predict([""]).tolist() == [-1]
 
 
-@every_model
-@every_start
-def test_mixed_precision_trains_like_full_precision(name, init, device):
-    params = {"init": init, "device": device, "max_epochs": 2, "word_vectors": "corpus"}
+def test_the_authors_variant_answers_as_its_loops_on_the_cpu_do(device, tmp_path):
+    model = quick_fit("graphbtm", TEXTS[:100], options=AUTHORS)
+    model.save(tmp_path)
+    loaded = TopicModel.load(tmp_path, device=device)
+    assert devices(loaded) == {device}
+    np.testing.assert_allclose(loaded.transform(TEXTS), model.transform(TEXTS), atol=1e-4)
+
+
+@every_way
+def test_mixed_precision_trains_like_full_precision(name, options, device):
+    params = {"options": options, "device": device, "max_epochs": 2, "word_vectors": "corpus"}
     full, mixed = (
         quick_fit(name, TEXTS[:200], precision=p, **params) for p in ("float32", "bfloat16")
     )
@@ -65,11 +71,11 @@ def test_mixed_precision_trains_like_full_precision(name, init, device):
     assert_proportions(mixed.transform(TEXTS), (len(TEXTS), 3))
 
 
-@every_model
-def test_a_checkpoint_moves_between_devices(name, device, tmp_path):
+@every_random_start
+def test_a_checkpoint_moves_between_devices(name, options, device, tmp_path):
     for epochs, where in enumerate([device, "cpu", device], 1):
         params = {"max_epochs": epochs, "resume": epochs > 1, "checkpoint_dir": tmp_path}
-        model = quick_fit(name, TEXTS[:100], init="random", device=where, **params)
+        model = quick_fit(name, TEXTS[:100], options=options, device=where, **params)
         assert (len(model.history_), devices(model)) == (epochs, {where})
 
 

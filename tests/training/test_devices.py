@@ -10,11 +10,15 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
+from networks import AUTHORS, every_way
+from topicgraph.graphs.bags import Documents
+from topicgraph.graphs.window_graphs import window_graphs
+from topicgraph.models.neural import authors_gcn
 from topicgraph.models.registry import find_model
 from topicgraph.training import loop
 from topicgraph.training.devices import private_randomness
 from topicgraph.training.inference import hidden_log_likelihood, infer_theta
-from zoo import TEXTS, every_model, every_start, make_trainer, training_data
+from zoo import TEXTS, make_trainer, training_data
 
 CPU = torch.device("cpu")
 SCHEDULE = {"max_epochs": 1, "batch_size": 50}
@@ -104,20 +108,49 @@ def test_the_counters_see_each_kind_of_wait():
     assert count_waits(lambda: x.repeat_interleave(x, output_size=6) + x[x].sum()) == {}
 
 
-@every_model
-@every_start
-def test_a_step_waits_for_the_size_of_its_batch_and_for_the_losses(name, init, monkeypatch):
+@pytest.fixture(autouse=True)
+def _the_gpus_layers(monkeypatch):
+    """The authors' variant has loops and a dropout for the CPU alone, which no GPU runs."""
+
+    def dropout_mask(shape, dropout, device):
+        return torch.rand(shape, device=device) >= dropout
+
+    monkeypatch.setattr(authors_gcn, "dropout_mask", dropout_mask)
+    monkeypatch.setattr(authors_gcn.CompiledLayers, "apply", authors_gcn.layers)
+
+
+@every_way
+def test_a_step_waits_for_the_size_of_its_batch_and_for_the_losses(name, options, monkeypatch):
     expected = {"local_scalar_dense": 1, "tolist": 1}
-    if name == "graphbtm":
+    if options is AUTHORS:
+        # The nodes; their copy to the host, and the overcounts' copy back.
+        expected |= {"unique": 1, "numpy": 1, "lift_fresh": 1}
+    elif name == "graphbtm":
         expected["unique"] = 2  # the nodes and the edges
-    assert waits_in_a_step(name, {"init": init}, monkeypatch) == expected
+    assert waits_in_a_step(name, options, monkeypatch) == expected
+
+
+def test_window_graphs_scan_along_the_last_dimension():
+    """CUDA runs a scan along any other as one block of threads."""
+    scans = []
+
+    class Scans(TorchDispatchMode):
+        def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+            if func.overloadpacket is torch.ops.aten.cumsum:
+                scans.append(args[1] % args[0].dim() == args[0].dim() - 1)
+            return func(*args, **kwargs or {})
+
+    graphs = window_graphs(Documents(training_data(TEXTS[:9]).corpus), torch.arange(9)[None], 3)
+    with Scans():
+        graphs.gather(torch.ones(len(graphs.n_id), 5, requires_grad=True)).sum().backward()
+    assert scans == [True] * 4
 
 
 def test_cutting_long_documents_costs_graphbtm_one_more_wait(monkeypatch):
     assert sum(waits_in_a_step("graphbtm", {"max_length": 4}, monkeypatch).values()) == 5
 
 
-def train_and_infer(name, init, monkeypatch):
+def train_and_infer(name, options, monkeypatch):
     """The stray lines of everything that runs on the device."""
     strays = Strays()
 
@@ -134,7 +167,7 @@ def train_and_infer(name, init, monkeypatch):
     monkeypatch.setattr(find_model(name), "prepare", on_the_cpu_by_design(find_model(name).prepare))
     data = training_data(TEXTS[:100], embedding_channels=4)
     with private_randomness(CPU):
-        trainer = make_trainer(name, data, CPU, {"init": init}, SCHEDULE)
+        trainer = make_trainer(name, data, CPU, options, SCHEDULE)
         with strays:
             trainer.fit(data)
             theta = infer_theta(trainer.model, data.corpus, data.embeddings)
@@ -142,18 +175,17 @@ def train_and_infer(name, init, monkeypatch):
     return strays.lines
 
 
-@every_model
-@every_start
-def test_every_tensor_is_made_on_the_datas_device(name, init, monkeypatch):
-    lines = train_and_infer(name, init, monkeypatch)
+@every_way
+def test_every_tensor_is_made_on_the_datas_device(name, options, monkeypatch):
+    lines = train_and_infer(name, options, monkeypatch)
     assert lines == set()
 
 
-@every_model
-def test_every_tensor_of_a_prepared_model_moves_with_it(name):
+@every_way
+def test_every_tensor_of_a_prepared_model_moves_with_it(name, options):
     data = training_data(TEXTS[:100])
     with private_randomness(CPU):
-        module = make_trainer(name, data, CPU, {}, SCHEDULE).model
+        module = make_trainer(name, data, CPU, options, SCHEDULE).model
         module.prepare(data)
     attributes = tree_leaves([vars(part) for part in module.to("meta").modules()])
     assert {value.device.type for value in attributes if torch.is_tensor(value)} == {"meta"}

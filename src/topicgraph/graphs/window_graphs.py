@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from topicgraph.graphs.bags import Documents
@@ -29,6 +30,8 @@ class WindowGraphs:
             the number of its positions.
         excess: A row of two nodes and a count for each entry that ``M.T @ M`` overcounts.
         excess_ptr: Graph ``g`` has the rows ``excess_ptr[g]:excess_ptr[g + 1]`` of those.
+        start: The first token of each position of the window, that is of each row of ``M``.
+        stop: The token after its last.
     """
 
     n_id: Tensor
@@ -38,6 +41,8 @@ class WindowGraphs:
     texts: Tensor
     excess: Tensor
     excess_ptr: Tensor
+    start: Tensor
+    stop: Tensor
 
     @property
     def num_graphs(self) -> int:
@@ -55,18 +60,17 @@ class WindowGraphs:
 
     def gather(self, x: Tensor) -> Tensor:
         """:math:`A X`. The sums run over the whole batch, and so need float64."""
-        first, length, positions = self.texts.flatten(0, 1).t()
-        text = torch.repeat_interleave(positions)
-        start = (first + positions - positions.cumsum(0))[text] + torch.arange(len(text)).to(text)
-        stop = start + length[text]
-
-        sums = x.double()[self.node].cumsum(0)
-        before = torch.cat([sums.new_zeros(1, x.shape[1]), sums])
-        inside = before[stop] - before[start]
-        steps = torch.zeros_like(before).index_add(0, start, inside).index_add(0, stop, -inside)
-        out = before.new_zeros(x.shape).index_add(0, self.node, steps.cumsum(0)[:-1])
+        # A row a channel: CUDA scans the last dimension in parallel, and any other in one block.
+        channels = x.double().t()
+        before = F.pad(channels.index_select(1, self.node).cumsum(1), (1, 0))
+        inside = before.index_select(1, self.stop) - before.index_select(1, self.start)
+        steps = torch.zeros_like(before).index_add(1, self.start, inside)
+        steps = steps.index_add(1, self.stop, -inside)
+        covering = steps.cumsum(1)[:, :-1]
+        out = before.new_zeros(channels.shape).index_add(1, self.node, covering)
         row, col, count = self.excess.t()
-        return out.index_add(0, row, -count.unsqueeze(1) * x.double()[col]).to(x.dtype)
+        out = out.index_add(1, row, -count * channels.index_select(1, col))
+        return out.t().contiguous().to(x.dtype)
 
     def smooth(self, x: Tensor) -> Tensor:
         """:math:`D^{-1/2} (A + I) D^{-1/2} X`."""
@@ -87,13 +91,40 @@ def window_graphs(
     check_window(window)
     n_id, batch, node, document = sample_nodes(documents, rows, max_length)
     ptr = torch.searchsorted(batch, torch.arange(len(rows) + 1, device=rows.device))
-    lengths = torch.bincount(document, minlength=rows.numel())
-    positions = (lengths - window).clamp(min=1) * (lengths > 0)
-    texts = torch.stack([lengths.cumsum(0) - lengths, lengths.clamp(max=window), positions], 1)
-    texts = texts.view(*rows.shape, 3)
-
+    offsets = torch.searchsorted(document, torch.arange(rows.numel() + 1, device=rows.device))
     reach = checked_reach(documents, len(node), window, max_length)
+
+    # The excess is found on the host. A GPU waits for each copy, so there is one in each direction.
+    host_ptr, host_node, host_offsets = _to_host(ptr, node, offsets)
+    texts = _texts(host_offsets, window)
+    samples = texts.reshape(*rows.shape, 3)
     room = np.empty((2 * reach * len(node) + len(n_id), 3), np.int32)
-    ends = find_excess(room, *(part.cpu().numpy() for part in (ptr, node, texts, node.bincount())))
-    excess, excess_ptr = (torch.from_numpy(part).to(node) for part in (room[: ends[-1]], ends))
-    return WindowGraphs(n_id, batch, ptr, node, texts, excess, excess_ptr)
+    ends = find_excess(room, host_ptr, host_node, samples, np.bincount(host_node))
+    found = _to_device(rows.device, samples, room[: ends[-1]], ends, *_windows(texts))
+    return WindowGraphs(n_id, batch, ptr, node, *found)
+
+
+def _texts(offsets: np.ndarray, window: int) -> np.ndarray:
+    """A row a document: its first token, its window's length, and the number of positions."""
+    lengths = np.diff(offsets)
+    positions = np.maximum(lengths - window, 1) * (lengths > 0)
+    return np.stack([offsets[:-1], np.minimum(lengths, window), positions], 1)
+
+
+def _windows(texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens at which each position of the window starts and stops."""
+    first, length, positions = texts.T
+    earlier = positions.cumsum() - positions
+    start = np.repeat(first - earlier, positions) + np.arange(positions.sum())
+    return start, start + np.repeat(length, positions)
+
+
+def _to_host(*vectors: Tensor) -> list[np.ndarray]:
+    cuts = np.cumsum([len(vector) for vector in vectors[:-1]])
+    return np.split(torch.cat(vectors).numpy(force=True), cuts)
+
+
+def _to_device(device: torch.device, *arrays: np.ndarray) -> list[Tensor]:
+    joined = torch.from_numpy(np.concatenate([array.ravel() for array in arrays])).to(device)
+    parts = joined.split([array.size for array in arrays])
+    return [part.view(array.shape) for part, array in zip(parts, arrays, strict=True)]
