@@ -1,5 +1,6 @@
-"""The two classes of docs/extending.md, used as from a notebook."""
+"""The classes of docs/extending.md, used as from a notebook."""
 
+import copy
 import re
 from contextlib import chdir
 from pathlib import Path
@@ -52,3 +53,16 @@ def test_a_class_may_choose_its_number_of_topics(notebook):
 def test_its_options_are_checked(notebook, name, option):
     with pytest.raises(TopicGraphError, match=f"model.{option}='many'"):
         TopicModel(notebook[name], model_options={option: "many"}).fit(TEXTS)
+
+
+def test_a_decoder_without_a_weight_works_to_the_end(notebook, tmp_path):
+    settings = {"max_epochs": 20, "learning_rate": 0.02, "device": "cpu"}
+    model = TopicModel(notebook["TiedWords"], 3, **settings)
+    model.write_results(TEXTS, tmp_path, fit=True, workbook=False)
+    assert nmi(THEMES, model.predict(TEXTS)) > 0.6
+
+    loaded = TopicModel.load(tmp_path / "model", model=notebook["TiedWords"], device="cpu")
+    np.testing.assert_allclose(loaded.transform(HELD_OUT), model.transform(HELD_OUT), atol=1e-5)
+    assert loaded.top_words() == model.top_words()
+    assert copy.deepcopy(model).top_words() == model.top_words()  # As a pickle takes its state.
+    assert loaded.score(HELD_OUT) > -np.log(len(model.vocabulary_))

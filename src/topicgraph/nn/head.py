@@ -1,6 +1,6 @@
 """The VAE head that every model shares."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import torch
 from torch import Tensor
@@ -43,7 +43,8 @@ class TopicHead(torch.nn.Module):
         num_topics: :math:`K`, at least 2.
         num_words: :math:`V`.
         prior: ``"normal"``, ``"dirichlet"``, or a module from ``(mean, log_var)`` to the KL term.
-        decoder: ``"mixture"``, ``"product"``, or an instance of either.
+        decoder: ``"mixture"``, ``"product"``, or a module with ``num_topics``, ``num_words``,
+            ``topic_word()`` and ``log_prob(theta, document, word)``, as those two have them.
         batch_norm: Whether to normalise the mean and the log-variance over the batch.
 
     Shapes:
@@ -57,7 +58,7 @@ class TopicHead(torch.nn.Module):
         num_topics: int,
         num_words: int,
         prior: torch.nn.Module | Literal["normal", "dirichlet"] = "normal",
-        decoder: Decoder | Literal["mixture", "product"] = "mixture",
+        decoder: torch.nn.Module | Literal["mixture", "product"] = "mixture",
         *,
         batch_norm: bool = False,
     ) -> None:
@@ -78,7 +79,7 @@ class TopicHead(torch.nn.Module):
             decoder = _DECODERS[decoder](num_topics, num_words)
         if (decoder.num_topics, decoder.num_words) != (num_topics, num_words):
             raise ValueError(f"{decoder} does not have {num_topics} topics and {num_words} words.")
-        self.decoder = decoder
+        self.decoder = cast(Decoder, decoder)
 
     def reset_parameters(self) -> None:
         for part in self.children():

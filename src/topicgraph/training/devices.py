@@ -9,6 +9,11 @@ import torch
 from topicgraph.errors import TopicGraphError
 
 
+def device_of(module: torch.nn.Module) -> torch.device:
+    """Where a network's weights are."""
+    return next(module.parameters()).device
+
+
 def reseed(device: torch.device, *key: int) -> None:
     """Make torch's next random numbers a function of ``key``, so no generator state is saved."""
     seed = int(np.random.SeedSequence(key).generate_state(1)[0])

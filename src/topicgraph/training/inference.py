@@ -9,6 +9,7 @@ from torch import Tensor
 from topicgraph.graphs.bags import Documents
 from topicgraph.nn.norm import BatchNorm
 from topicgraph.text.corpus import Corpus
+from topicgraph.training.devices import device_of
 from topicgraph.training.module import TopicModule
 
 _BATCH_TOKENS = 20_000
@@ -44,7 +45,7 @@ def calibrate_batch_norm(model: TopicModule, documents: Documents, rows: np.ndar
 @torch.no_grad()
 def infer_theta(model: TopicModule, corpus: Corpus, embeddings: np.ndarray | None) -> np.ndarray:
     """Each document's topic proportions; uniform for a document without a word."""
-    documents = Documents(corpus, model.head.decoder.weight.device, embeddings)
+    documents = Documents(corpus, device_of(model), embeddings)
     theta = np.full((len(corpus), model.num_topics), 1 / model.num_topics, np.float32)
     for rows in _batches(model, documents):
         posterior = model.head(model.encode(model.collate(documents, rows)))
@@ -55,7 +56,7 @@ def infer_theta(model: TopicModule, corpus: Corpus, embeddings: np.ndarray | Non
 @torch.no_grad()
 def hidden_log_likelihood(model: TopicModule, theta: np.ndarray, corpus: Corpus) -> float:
     """The log-probability of all the words of ``corpus``, given each document's proportions."""
-    device = model.head.decoder.weight.device
+    device = device_of(model)
     proportions, hidden = torch.from_numpy(theta), Documents(corpus, device)
     return sum(
         float(model.log_likelihood(proportions[rows[:, 0].cpu()].to(device), hidden.bags(rows)))

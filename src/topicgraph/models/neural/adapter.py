@@ -17,6 +17,7 @@ from topicgraph.support.hardware import choose_device
 from topicgraph.training.checkpoint import FILE_NAME, Checkpoint, storable
 from topicgraph.training.data import Inputs, Run, TrainingData
 from topicgraph.training.devices import (
+    device_of,
     explain_gpu_errors,
     explain_out_of_memory,
     one_thread,
@@ -115,7 +116,7 @@ class NeuralModel(Model):
         """A pickle holds the weights on the CPU, so that it opens on any machine."""
         if not hasattr(self, "module"):
             return self.__dict__
-        device = str(self.module.head.decoder.weight.device)
+        device = str(device_of(self.module))
         return self.__dict__ | {"module": copy.deepcopy(self.module).cpu(), "device": device}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
