@@ -2,10 +2,14 @@ import pytest
 import torch
 from torch_geometric.nn import GCNConv
 from torch_geometric.typing import SparseTensor
+from torch_geometric.utils import k_hop_subgraph
 
 import dense
 from graph_formats import NUM_NODES, every_format, every_graph, graph, needs_torch_sparse
 from topicgraph.nn import WordGraphEncoder, gcn_adjacency
+
+# Some of the whole graphs end in words without an edge.
+pytestmark = pytest.mark.filterwarnings("ignore:The edges stop short")
 
 
 @every_graph
@@ -134,3 +138,64 @@ def test_a_malformed_graph_is_refused(edge_index, edge_weight, error, message):
 def test_a_csr_matrix_of_another_size_is_refused():
     with pytest.raises(ValueError, match=r"\(4, 4\), for 3 nodes"):
         WordGraphEncoder(3, 4, 2)(None, torch.eye(4).to_sparse_csr())
+
+
+@every_format
+@pytest.mark.parametrize("swapped", [False, True])
+def test_n_id_names_the_words_of_a_subgraph(convert, swapped):
+    encoder, n_id = dense.randomized(WordGraphEncoder(9, 4, 3)), torch.tensor([7, 0, 3, 8, 2, 5])
+    x, edges = torch.eye(9, dtype=torch.double)[n_id], graph("directed")
+    if swapped:
+        encoder.conv1 = GCNConv(9, 4, bias=False).double()
+    given = convert(*edges, NUM_NODES)
+    if swapped and given[1] is not None:
+        given = edges  # PyG's own layer takes only 64-bit indices.
+    expected = dense.word_features(encoder, dense.adjacency(*edges, NUM_NODES), x)
+    actual = encoder(None, *given, n_id=n_id)
+    dense.assert_same_with_gradients(actual, expected, list(encoder.parameters()))
+    torch.testing.assert_close(encoder(x, *given, n_id=n_id), actual)
+
+
+def test_a_words_neighbourhood_gives_the_features_that_it_has_in_the_whole_graph():
+    edge_index = torch.stack([torch.arange(11), torch.arange(1, 12)])
+    edge_index = torch.cat([edge_index, edge_index.flip(0)], 1)
+    encoder = dense.randomized(WordGraphEncoder(12, 4, 3))
+    # Two hops bring the features, and the third brings the degrees of the second.
+    n_id, edges, place, _ = k_hop_subgraph(7, 3, edge_index, relabel_nodes=True)
+    torch.testing.assert_close(
+        encoder(None, edges, n_id=n_id)[place[0]], encoder(None, edge_index)[7]
+    )
+
+
+@every_format
+def test_a_subgraph_without_n_id_does_not_pass_in_silence(convert):
+    encoder, edges = WordGraphEncoder(9, 4, 3), convert(*graph("directed"), NUM_NODES)
+    if getattr(edges[0], "layout", None) == torch.sparse_csr:
+        with pytest.raises(ValueError, match="for 9 nodes"):
+            encoder(None, *edges)
+    else:
+        with pytest.warns(UserWarning, match="pass its n_id") as caught:
+            encoder(None, *edges)
+        assert [item.filename for item in caught if "n_id" in str(item.message)] == [__file__]
+
+
+@pytest.mark.filterwarnings("error:The edges stop short")
+@every_format
+def test_a_whole_graph_gets_no_warning(convert):
+    encoder = WordGraphEncoder(NUM_NODES, 4, 3)
+    encoder(None, *convert(*graph("directed"), NUM_NODES))
+    encoder(None, *convert(*graph("isolated ends"), NUM_NODES), n_id=torch.arange(NUM_NODES))
+
+
+@pytest.mark.parametrize(
+    ("x", "n_id", "error", "message"),
+    [
+        (torch.ones(9, 9), range(6), ValueError, r"9 rows, for 6 nodes\. Pass x\[n_id\]"),
+        (None, range(5), IndexError, "node 5, of 5"),
+        (None, range(4, 10), IndexError, "out of range"),
+        (None, range(-1, 5), IndexError, "out of range"),
+    ],
+)
+def test_an_n_id_that_does_not_fit_is_refused(x, n_id, error, message):
+    with pytest.raises(error, match=message):
+        WordGraphEncoder(9, 4, 3)(x, *graph("directed"), n_id=torch.tensor(n_id))

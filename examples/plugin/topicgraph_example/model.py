@@ -40,7 +40,8 @@ class PooledWords(TopicModule):
         self.word_features = self.convolve()
 
     def convolve(self) -> Tensor:
-        return self.encoder(None, self.edge_index, self.edge_weight)
+        every_word = torch.arange(self.num_words, device=self.edge_index.device)
+        return self.encoder(None, self.edge_index, self.edge_weight, n_id=every_word)
 
     def encode(self, batch: Bags) -> Tensor:
         features = self.convolve() if self.training else self.word_features

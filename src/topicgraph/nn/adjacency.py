@@ -11,13 +11,18 @@ from torch import Tensor
 from torch_geometric.typing import Adj, SparseTensor
 from torch_geometric.utils import coalesce
 
+_WHY_NOT_NEGATIVE = (
+    "but normalising takes the root of each node's degree. "
+    "Drop the negative edges, or use edge_weight.clamp(min=0)."
+)
+
 
 class Adjacency(NamedTuple):
     """A graph as :class:`SparseGCNConv` takes it.
 
     Attributes:
-        edges: The CSR matrix ``adj_t``. Where the weights need gradients it is ``edge_index``,
-            because torch differentiates a CSR matrix through a dense one.
+        edges: The CSR matrix ``adj_t``. It is ``edge_index`` where CSR would not do: see
+            :func:`prepare_adjacency`.
         weight: The weights that go with ``edge_index``.
         degree: The row sums of :math:`A + I`, as a column. ``None`` if already normalised.
         transpose: Gives the CSR matrix's transpose. Only a backward pass on a directed graph asks
@@ -73,10 +78,18 @@ def edge_entries(
 
     if weight is not None and weight.shape != index.shape[1:]:
         raise ValueError(f"The weights are {tuple(weight.shape)}, for {index.size(1)} edges.")
-    for node in torch.stack(index.aminmax()).tolist() if index.numel() else ():
-        if not 0 <= node < num_nodes:
-            raise IndexError(f"An edge names node {node}, of {num_nodes} nodes.")
+    _refuse_unknown_nodes(index, num_nodes)
     return index, weight
+
+
+def _refuse_unknown_nodes(index: Tensor, num_nodes: int) -> None:
+    if torch.compiler.is_compiling():  # A compiled graph cannot branch on a tensor's values.
+        is_known = (index >= 0) & (index < num_nodes)
+        torch._assert_async(is_known.all(), "An edge names a node that the graph does not have.")
+    elif index.numel():
+        for node in map(int, index.aminmax()):
+            if not 0 <= node < num_nodes:
+                raise IndexError(f"An edge names node {node}, of {num_nodes} nodes.")
 
 
 def _stored_csr(edge_index: Adj, num_nodes: int, dtype: torch.dtype) -> Adjacency | None:
@@ -99,37 +112,58 @@ def _stored_csr(edge_index: Adj, num_nodes: int, dtype: torch.dtype) -> Adjacenc
 
 
 def _refuse_negative(weight: Tensor) -> None:
-    if not (weight >= 0).all():
-        raise ValueError(
-            f"An edge weighs {float(weight.detach().min()):g}, but normalising takes the root of "
-            "each node's degree. Drop the negative edges, or use edge_weight.clamp(min=0)."
-        )
+    is_allowed = (weight >= 0).all()
+    if torch.compiler.is_compiling():
+        torch._assert_async(is_allowed, f"An edge has a negative weight, {_WHY_NOT_NEGATIVE}")
+    elif not is_allowed:
+        raise ValueError(f"An edge weighs {float(weight.detach().min()):g}, {_WHY_NOT_NEGATIVE}")
+
+
+def is_transformed() -> bool:
+    """Whether this call runs under ``torch.compile``, ``torch.export`` or ``torch.func``."""
+    return torch.compiler.is_compiling() or torch._C._are_functorch_transforms_active()
 
 
 def prepare_adjacency(
-    edge_index: Adj | Adjacency, edge_weight: Tensor | None, like: Tensor, normalize: bool = True
+    edge_index: Adj | Adjacency,
+    edge_weight: Tensor | None,
+    like: Tensor,
+    normalize: bool = True,
+    keep_edges: bool = False,
 ) -> Adjacency:
-    """Convert a graph once for all layers. ``like`` has a row a node, and gives the dtype."""
+    """Convert a graph once for all layers. ``like`` has a row a node, and gives the dtype.
+
+    The result is a CSR matrix, but for three cases that get the list of edges in its given order:
+    weights that need gradients, since torch differentiates a CSR matrix through a dense one;
+    torch's transforms, which take no sparse tensor; and ``keep_edges``, for a mask on the edges.
+    """
     if isinstance(edge_index, Adjacency):
         return edge_index
-    num_nodes = len(like)
+    num_nodes = like.size(0)
     dtype = torch.promote_types(like.dtype, torch.float32)
-    if (stored := _stored_csr(edge_index, num_nodes, dtype)) is not None:
+    keep_edges = keep_edges or is_transformed()
+    stored = None if keep_edges else _stored_csr(edge_index, num_nodes, dtype)
+    if stored is not None:
         matrix, transpose = stored.edges, stored.transpose
     else:
         index, weight = edge_entries(edge_index, edge_weight, num_nodes)
         weight = like.new_ones(index.size(1), dtype=dtype) if weight is None else weight.to(dtype)
-        if weight.requires_grad:
-            if normalize:
-                _refuse_negative(weight)
-            degree = weight.new_ones(num_nodes).index_add(0, index[0], weight).unsqueeze(1)
-            return Adjacency(index.flip(0), weight, degree if normalize else None)
+        if keep_edges or weight.requires_grad:
+            return _edge_list(index, weight, num_nodes, normalize)
         (row, col), weight = coalesce(index, weight, num_nodes)
         matrix, transpose = sorted_to_csr(row, col, weight, num_nodes), None
     if normalize:
         _refuse_negative(matrix.values())
     row_sums = 1 + csr_product(matrix, like.new_ones(num_nodes, 1)) if normalize else None
     return Adjacency(matrix, None, row_sums, cache(transpose or (lambda: _transposed(matrix))))
+
+
+def _edge_list(index: Tensor, weight: Tensor, num_nodes: int, normalize: bool) -> Adjacency:
+    if not normalize:
+        return Adjacency(index.flip(0), weight, None)
+    _refuse_negative(weight)
+    degree = weight.new_ones(num_nodes).index_add(0, index[0], weight)
+    return Adjacency(index.flip(0), weight, degree.unsqueeze(1))
 
 
 def csr_product(matrix: Tensor, x: Tensor) -> Tensor:

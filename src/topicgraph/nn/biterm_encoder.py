@@ -6,7 +6,7 @@ from torch import Tensor
 from torch_geometric.typing import Adj
 
 from topicgraph.nn.adjacency import Adjacency, edge_entries, prepare_adjacency
-from topicgraph.nn.conv import SparseGCNConv, convolve
+from topicgraph.nn.conv import SparseGCNConv, convolve, is_explained
 
 
 class BitermGraphEncoder(torch.nn.Module):
@@ -34,9 +34,10 @@ class BitermGraphEncoder(torch.nn.Module):
             graph the gradients would be wrong.
 
     Shapes:
-        - **input:** each node's word :math:`(|V|)`, edge indices :math:`(2, |E|)` or a sparse
-          ``adj_t``, edge weights :math:`(|E|)` *(optional)*, batch vector :math:`(|V|)`
-          *(optional)*, the number of graphs *(optional; needed if the last ones have no node)*
+        - **input:** each node's word :math:`(|V|)` or :math:`(|V|, 1)`, edge indices
+          :math:`(2, |E|)` or a sparse ``adj_t``, edge weights :math:`(|E|)` *(optional)*, batch
+          vector :math:`(|V|)` *(optional)*, the number of graphs *(optional; needed if the last
+          ones have no node)*
         - **output:** :math:`(\text{graphs}, \text{num\_words})`, 0 for absent words
     """
 
@@ -81,7 +82,10 @@ class BitermGraphEncoder(torch.nn.Module):
         batch_size: int | None = None,
     ) -> Tensor:
         given = (edge_index, edge_weight)
-        adjacency = prepare_adjacency(*given, next(self.parameters()).new_empty(len(n_id)))
+        if n_id.dim() == 2 and n_id.size(1) == 1:  # PyG's explainers take only a matrix of nodes.
+            n_id = n_id.squeeze(1)
+        nodes = next(self.parameters()).new_empty(n_id.size(0))
+        adjacency = prepare_adjacency(*given, nodes, keep_edges=is_explained(self))
         h1 = self._drop(self._first_layer(n_id, adjacency, given).relu())
         h2 = convolve(self.conv2, h1, adjacency, given).relu()
         if self.residual:
@@ -92,7 +96,7 @@ class BitermGraphEncoder(torch.nn.Module):
         if batch is None:
             batch, batch_size = torch.zeros_like(n_id), 1
         elif batch_size is None:
-            batch_size = int(batch.max()) + 1 if len(batch) else 0
+            batch_size = int(batch.max()) + 1 if batch.numel() else 0
         out = values.new_zeros(batch_size * self.num_words)
         return out.index_add(0, batch * self.num_words + n_id, values).view(-1, self.num_words)
 
@@ -100,7 +104,7 @@ class BitermGraphEncoder(torch.nn.Module):
         self, n_id: Tensor, adjacency: Adjacency, given: tuple[Adj, Tensor | None]
     ) -> Tensor:
         if not isinstance(self.conv1, SparseGCNConv):
-            (row, col), weight = edge_entries(adjacency.edges, adjacency.weight, len(n_id))
+            (row, col), weight = edge_entries(adjacency.edges, adjacency.weight, n_id.size(0))
             x = F.one_hot(n_id, self.num_words).to(next(self.parameters()).dtype)
             weight = x.new_ones(()) if weight is None else weight.to(x)
             x = x.index_put((row, n_id[col]), weight, accumulate=True)
@@ -115,7 +119,7 @@ class BitermGraphEncoder(torch.nn.Module):
     def _drop(self, h: Tensor) -> Tensor:
         if not self.training or self.dropout == 0:
             return h
-        return h * F.dropout(h.new_ones(len(h), 1), self.dropout)
+        return h * F.dropout(h.new_ones(h.size(0), 1), self.dropout)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.num_words}, {self.hidden_channels})"
