@@ -73,6 +73,7 @@ class Trainer:
         """:meth:`fit`, for a model that has built its graphs."""
         saved = self.world.share(self.checkpoint.read) if resume and self.checkpoint else None
         self.model.to(self.device).train()
+        self.model.num_ranks = self.world.size
         self.documents = Documents(data.corpus, self.device, data.embeddings)
         self.optimizer = make_optimizer(self.model, self.schedule)
         self.progress = Progress()
@@ -96,6 +97,7 @@ class Trainer:
             self._save()
             history = self._conclude(log)
         self.optimizer.zero_grad()
+        self.model.num_ranks = 1
         with torch.no_grad():
             calibrate_batch_norm(self.model.eval(), self.documents, rows)
             self.model.finish()
@@ -122,6 +124,7 @@ class Trainer:
                 batches = epoch_batches(rows, schedule, size, key, self.world, self.device)
                 for batch in batches[progress.step : total - done]:
                     reseed(self.device, *key, progress.step, self.world.rank, 1)
+                    self.model.steps_done = done + progress.step
                     self.step(module, batch, interrupt.is_set())
                     bar.update(task, completed=done + progress.step)
                 if progress.step >= steps:
@@ -137,12 +140,17 @@ class Trainer:
         progress, every = self.progress, self.schedule.coherence_every
         epoch = progress.current_epoch()
         if every and epoch["epoch"] % every == 0:
-            epoch["npmi"] = coherence(self.model, self.documents.corpus)
+            epoch["npmi"] = self._coherence()
             if self.schedule.keep_best and is_best(epoch, progress.history):
                 self.best = storable(self.model.state_dict())
         progress.history.append(epoch)
         progress.step, progress.sums = 0, {}
         return epoch
+
+    @torch.no_grad()
+    def _coherence(self) -> float:
+        self.model.update_decoder()
+        return coherence(self.model, self.documents.corpus)
 
     def _conclude(self, log: Callable[[Epoch], None]) -> list[Epoch]:
         """The history with its unfinished epoch and last score; the model gets the kept weights.
@@ -155,7 +163,7 @@ class Trainer:
             history.append(unfinished)
         if self.schedule.coherence_every and history:
             if "npmi" not in (last := history[-1]):
-                last["npmi"] = coherence(self.model, self.documents.corpus)
+                last["npmi"] = self._coherence()
                 log({"epoch": last["epoch"], "npmi": last["npmi"]})
             if self.best and not is_best(last, history):
                 self.model.load_state_dict(self.best)

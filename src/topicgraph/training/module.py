@@ -1,5 +1,6 @@
 """What the training loop asks of a network."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -78,10 +79,14 @@ class TopicModule(torch.nn.Module):
     """How many documents make one training sample."""
     takes_embeddings: ClassVar[bool] = False
     """Whether the constructor takes the keyword ``embedding_channels``."""
-    skips_duplicates: ClassVar[bool] = False
+    skips_duplicates: bool = False
     """Whether to train on one copy of each text."""
     discovery: ClassVar[DiscoveryOptions] = DiscoveryOptions()
     """How the warm start finds its clusters."""
+    steps_done: int = 0
+    """How many updates the loop has made, for a loss that changes during training."""
+    num_ranks: int = 1
+    """How many processes share each batch, for a loss that needs all of it."""
 
     def __init__(
         self,
@@ -115,6 +120,9 @@ class TopicModule(torch.nn.Module):
         logits = (counts / counts.sum(0)).log()
         self.head.decoder.weight.data.copy_(logits - logits.mean())
 
+    def update_decoder(self) -> None:
+        """Called before the topics are read in training, for a decoder that follows an encoder."""
+
     def finish(self) -> None:
         """Called once after training, to store what inference would otherwise need a graph for."""
 
@@ -139,4 +147,4 @@ class TopicModule(torch.nn.Module):
 
 def epochs_for(steps: int, num_documents: int, batch_size: int) -> int:
     """How many epochs make at least ``steps`` steps."""
-    return -(-steps // -(-num_documents // batch_size))
+    return math.ceil(steps / math.ceil(num_documents / batch_size))
