@@ -37,6 +37,10 @@ STARTS = [
     "{}, [23.04.2025 09:14]\n",
     "{} (23 April 2025 09:14): ",
     "[23/04/2025 09:14] {}\n",
+    "2025-04-23 09:14:05 From {} to Everyone:\n",
+    "2025-04-23 09:14:05 {}\n",
+    "{} 2025-04-23 09:14:05\n",
+    "{} — 23/04/2025 09:14\n",
     "2025-04-23 21 h 10 - {}: ",
     "[2025-04-23, 21 h 10 min 05 s] {}: ",
     "23/4/25, रात 9:10 - {}: ",
@@ -63,6 +67,8 @@ def test_a_message_is_a_record_with_its_sender_and_time(read, start):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_chat_may_be_saved_again(read, encoding, end):
+    if (encoding, end) == ("cp1252", "\r"):  # Only Macs end lines so, and chardet knows it.
+        encoding = "mac-roman"
     content = f"\n{chat(STARTS[0])}\n\n".replace("\n", end).encode(encoding)
     records = read(
         "chat", content, text_column="message", group_column="Sender", time_column="date"
@@ -125,6 +131,8 @@ def test_other_files_with_times_keep_one_document_a_line(read, lines):
         "Bo joined this chatroom.",
         "Ada Quill invited Bo Lind.",
         "José left",
+        "José stopped transcription",
+        "Exported 1,204 message(s)",
         "보님이 들어왔습니다.",
         "아다님이 보님을 초대하였습니다.",
         "*** Visitor 12 left the chat ***",
@@ -186,3 +194,14 @@ def test_format_outranks_the_guess(read, tmp_path):
     assert read_file(tmp_path, format="chat").texts == [*TEXTS, "hello"]
     with pytest.raises(TopicGraphError, match="starts like a message"):
         read("c.txt", "hello\n", format="chat")
+
+
+@pytest.mark.parametrize("start", ["{} 00:14\n", "[4/23 9:14 AM] {}\n", "00:09:14\t{}:\t"])
+def test_meeting_without_a_year_has_its_senders(read, start):
+    records = read("chat.txt", chat(start))
+    assert (records.texts, records.columns["sender"]) == (TEXTS, SENDERS)
+
+
+def test_answers_that_end_in_a_time_are_no_chat(read):
+    lines = ["I called you at 9:30", "no answer", "Still waiting since 10:15", "rude"] * 9
+    assert read("a.txt", "\n".join(lines)).texts == lines

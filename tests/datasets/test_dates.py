@@ -225,3 +225,8 @@ def test_every_cell_is_dated_or_counted(times):
     with suppress(TopicGraphError):
         periods = parse_periods(["2024-04-03", *times])
         assert (periods.index >= 0).sum() + periods.blank + periods.unreadable == len(times) + 1
+
+
+@pytest.mark.parametrize("time", ["23-APR-25 09.14.00.000000 AM", "23/4/2568", "2568-04-23"])
+def test_oracles_times_and_thai_years_are_read(time):
+    assert parse_periods([time] * 9, date_order="dmy", period="day").labels == ["2025-04-23"]

@@ -110,3 +110,7 @@ def test_the_line_of_a_broken_character_counts_the_ascii_above_it(read):
     content = saved(["my card was declined"] * 500 + GERMAN, "utf-8") + b"caf\xc3 closed\n"
     with pytest.raises(TopicGraphError, match="line 503 has"):
         read("a.txt", content)
+
+
+def test_a_csv_from_excel_for_mac_is_read(read):
+    assert read("a.txt", saved(GERMAN * 10, "mac-roman")).texts == GERMAN * 10

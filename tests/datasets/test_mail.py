@@ -111,3 +111,10 @@ def test_mail_that_only_its_program_opens_is_refused(write, tmp_path, name, cont
     for path in (write(name, content), tmp_path):
         with pytest.raises(TopicGraphError, match="Export the messages as mbox"):
             read_file(path)
+
+
+def test_messages_that_outlook_saved_as_one_text_are_a_record_each(read):
+    top = "From:\tAda\nSent:\tMonday, March 3, 2025 9:14 AM\nTo:\tHelp\nSubject:\tCard\n\n"
+    bodies = ["It is late.", f"Still late.\n\n-----Original Message-----\n{top}It is late.", "Lost"]
+    content = "".join(f"{top}{body}\n\n" for body in bodies)
+    assert read("a.txt", content.replace("\n", "\r\n")).texts == bodies

@@ -1,5 +1,6 @@
 """Conversations in JSON, as language models' logs and chat programs' exports have them."""
 
+import json
 from datetime import date
 
 import pytest
@@ -162,3 +163,11 @@ def test_a_whole_conversation_can_be_the_text(read):
 def test_record_with_a_text_of_its_own_stays_one(read, key, beside):
     texts = [f"{text} and so on" for text in TEXTS]
     assert read("a.json", as_json([{key: text, **beside} for text in texts])).texts == texts
+
+
+@pytest.mark.parametrize("printed", [json.dumps, repr])
+def test_conversation_in_a_cell_loses_its_keys(read, printed):
+    said = [{"role": "user", "content": "It's late"}, {"role": "assistant", "content": "Sorry"}]
+    cells = [printed(said), printed([{"error": 42}]), "[{not closed"]
+    content = "\n".join(["id\tmessages", *(f"{n}\t{cell}" for n, cell in enumerate(cells))])
+    assert read("a.tsv", content).texts == ["It's late\nSorry", *cells[1:]]

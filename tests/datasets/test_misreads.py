@@ -1,6 +1,7 @@
 """Tables that have a wrong reading close to the right one."""
 
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -128,6 +129,31 @@ def test_each_row_of_a_merged_cell_has_its_value(read, margin):
     records = read("a.xlsx", content.getvalue(), group_column="shop")
     assert records.texts == ["late", "lost", "slow", "rude", "fine"]
     assert records.groups == ["Nuts", "Nuts", "Ink", "Ink", ""]
+
+
+def open_document(second_shop):
+    def cell(text, attribute=""):
+        typed = f'{attribute} office:value-type="string"><text:p>{text}</text:p>'
+        return f"<table:table-cell{typed}</table:table-cell>"
+
+    rows = [
+        cell("shop") + cell("text"),
+        cell("Nuts", ' table:number-rows-spanned="2"' * (not second_shop)) + cell("late"),
+        (cell(second_shop) if second_shop else "<table:covered-table-cell/>") + cell("lost"),
+    ]
+    sheet = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="A">{sheet}</table:table>')
+    return content.getvalue()
+
+
+def test_merged_groups_of_an_open_document_are_not_left_blank(read):
+    assert read("a.ods", open_document("Ink"), group_column="shop").groups == ["Nuts", "Ink"]
+    assert read("a.ods", open_document(None)).texts == ["late", "lost"]
+    with pytest.raises(TopicGraphError, match=r"(?s)merged cells.*'shop'.*\.xlsx"):
+        read("a.ods", open_document(None), group_column="shop")
 
 
 LEVELS = ["Very satisfied", "Somewhat satisfied", "Neither satisfied nor dissatisfied"]

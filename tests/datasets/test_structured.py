@@ -70,6 +70,9 @@ REFUSED = {
     "refworks.txt": ("RT Journal Article\nA1 Quill, A\nT1 Late parcels\nAB They are.\n", "as RIS"),
     "a.bib": ("% Encoding: UTF-8\n@article{q,\n  title = {Late},\n  year = 2024\n}\n", "as RIS"),
     "scopus.txt": ("Scopus\nEXPORT DATE: 3 May\nLate\nDOI: 1\nABSTRACT: They are.\n", "as RIS"),
+    "pubmed.txt": ("1. Post. 2024;1:2.\n\nLate\n\nPMID: 1\n\n2. Post. 2024\n\nPMID: 2\n", "as RIS"),
+    "printed.txt": ("{'id': 1, 'text': 'late'}\n{'id': 2, 'text': 'lost'}\n", "Python's"),
+    "copied.txt": ("0:02\nmy parcel is late\n0:05\nand lost\n", "WebVTT"),
     "a.yaml": ("- id: 1\n  text: late\n- id: 2\n  text: lost\n", "YAML"),
     "a.ics": ("BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Late\nEND:VEVENT\n", "iCalendar"),
     "a.vcf": ("BEGIN:VCARD\nVERSION:3.0\nFN:Ada\nEND:VCARD\n", "vCard"),
@@ -177,3 +180,33 @@ def test_cells_of_a_table_may_hold_any_format(read):
     rows = [["id", "text"], ["1", "\n" + RIS], ["2", "WEBVTT\n00:01.000 --> 00:02.000"]]
     for name in ("a.csv", "a.txt"):
         assert read(name, delimited(rows)).texts == [row[1] for row in rows[1:]]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.txt"])
+@pytest.mark.parametrize("comment", ["// Export, 3 May\n", "# Export\n\n", "/*\n * Export\n */\n"])
+@pytest.mark.parametrize("save", [as_json, json_lines])
+def test_json_is_read_below_a_comment(read, name, comment, save):
+    content = save(OBJECTS)
+    content = content if isinstance(content, str) else content.decode()
+    records = read(name, comment + content)
+    assert records.texts == read("plain.json", content).texts
+    assert "Skipped the comment" in records.notes[0]
+
+
+def test_json_in_a_script_is_not_read_as_lines(read):
+    with pytest.raises(TopicGraphError, match=r"Line 1 .* not valid JSON"):
+        read("tweets.js", 'window.tweets.part0 = [\n  {\n    "full_text": "late"\n  }\n]')
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("PT\tTI\tAB\tC1", "J\tWhy parcel {0} is late\t{1}\tUniv Leeds, Dept of post {0}"),
+        ("PMID\tTitle\tCitation", "{0}\t{1}\tJ Post Res. 2024 Mar;13({0}):7. doi: 10.1/x{0}."),
+    ],
+    ids=["Web of Science", "PubMed"],
+)
+def test_table_of_papers_gives_its_prose(read, header, row):
+    texts = [f"We find that parcel {number} is late." for number in range(9)]
+    rows = [row.format(number, text) for number, text in enumerate(texts)]
+    assert read("a.tsv", "\n".join([header, *rows])).texts == texts

@@ -28,6 +28,7 @@ FORMS = {
         'WEBVTT\n\nNOTE duration:"00:00:04"\n\n',
     ).replace("& ", "&amp;\n"),
     "unpadded.vtt": cues("0:0:{n}.0 --> 0:0:{n}.9\n<v {who}>{text}</v>", "WEBVTT\n"),
+    "word.txt": cues("0:0:{n}.0 --> 0:0:{n}.9\n{who}\n{text}").replace("\n\n", "\n"),
     "whisperx.vtt": cues("00:0{n}.000 --> 00:0{n}.900\n[{who}]: {text}", "WEBVTT\n\n"),
     "styled.vtt": cues(
         f"{VTT} align:start\n{{who}}: <i>{{text}}</i>",

@@ -11,6 +11,7 @@ from topicgraph.io.columns.groupings import GroupCount
 from topicgraph.io.columns.roles import Roles, assign_roles
 from topicgraph.io.columns.spellings import usual_spellings
 from topicgraph.io.formats.choice import read_table
+from topicgraph.io.formats.messages import without_keys
 from topicgraph.io.records import Records
 from topicgraph.io.table import EmptyFileError, Source, Table
 
@@ -198,7 +199,7 @@ def _records(
         rows = zip(*(columns[name] for name in roles["text"]), strict=True)
         cells["text"] = ["\n".join(filter(str.strip, row)) for row in rows]
     return Records(
-        texts=cells["text"],
+        texts=[without_keys(text) if text.startswith("[{") else text for text in cells["text"]],
         ids=cells.get("id"),
         labels=cells.get("label"),
         groups=cells.get("group"),

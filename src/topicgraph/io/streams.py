@@ -17,7 +17,7 @@ BLOCK_BYTES = 2**20
 # Deflate cannot pack more tightly than this.
 _BEST_RATIO = 1032
 _SIGNATURES = re.compile(
-    rb"%PDF-|PK\x03\x04|PAR1\x15|\xd0\xcf\x11\xe0|\x89PNG|\xff\xd8\xff|GIF8[79]a|\{\\rtf"
+    rb"%PDF-|PK\x03\x04|PAR1\x15|\xd0\xcf\x11\xe0|\x89PNG|\xff\xd8\xff|GIF8[79]a"
     rb"|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|\x80[\x02-\x05]|SQLite format 3\x00"
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\ufffd]")

@@ -1,10 +1,10 @@
 """Bytes to text, by one call of chardet."""
 
 # What people's programs save text in. Left to choose among all that it knows, chardet takes
-# English with one accent for a DOS or Mac code page, and "+AGE-" or "~{" for an escape.
+# English with one accent for a DOS code page, and "+AGE-" or "~{" for an escape.
 _ENCODINGS = """
     utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be ascii cp1250 cp1251 cp1252
-    cp1253 cp1254 cp1255 cp1256 cp1257 cp874 koi8-r cp932 euc-jp gb18030 big5 cp949
+    cp1253 cp1254 cp1255 cp1256 cp1257 cp874 koi8-r mac-roman cp932 euc-jp gb18030 big5 cp949
 """
 # These rest on valid bytes or on a byte-order mark. Any other is a guess, which the user is told.
 CERTAIN_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32")

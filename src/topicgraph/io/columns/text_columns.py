@@ -24,7 +24,7 @@ _REPLY_NAME = re.compile(rf"repl(y|ies)|回[复覆]|返信|답글|^(?=.*({_ANSWE
 _REVIEW_NAME = re.compile(
     r"review|rezension|bewertung|\bavis\b|reseña|recensi|avaliaç|отзыв|评[论价]|レビュー|리뷰"
 )
-_ABSTRACT_NAME = re.compile(r"abstracts?( note| text)?|résumé|resumen|resumo")
+_ABSTRACT_NAME = re.compile(r"ab|abstracts?( note| text)?|résumé|resumen|resumo")
 _HEADING_NAME = re.compile(r"(\b|_)(title|subject|headline|tit(el|re|olo)|t[ií]tulo|betreff)$")
 _WORD = re.compile(r"[^\W\d_]+")
 _CODE = re.compile(r"[\d@/]")
@@ -121,12 +121,13 @@ def _without_headings(likely: list[str], columns: Columns) -> list[str]:
 
 
 def _is_prose(cells: Sequence[str]) -> bool:
-    """Whether a column is something other than dates, codes, addresses or names."""
+    """Whether a column is something other than dates, codes, addresses, names or citations."""
     starts = _starts(cells)
     tokens = {cell for cell in starts if " " not in cell and not _UNSPACED.search(cell)}
     are_keys = len(tokens) == len(starts) >= _FEWEST_PICKS
     others = sum(
-        (cell in tokens and bool(_CODE.search(cell))) or _is_name_list(cell) for cell in starts
+        (cell in tokens and bool(_CODE.search(cell))) or _is_name_list(cell) or "doi: 10." in cell
+        for cell in starts
     )
     return not are_keys and not _is_dates(cells) and others <= 0.8 * len(starts)
 

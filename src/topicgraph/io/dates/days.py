@@ -16,8 +16,10 @@ _TIME = re.compile(
     r"(\s*[+-]\d\d?(:?\d\d)?)?(\s*[(\[].*[)\]])?|(?<!\d)\d\d?\s*[ap]m\b",
     re.IGNORECASE,
 )
-# Nordic and Indonesian phones: 3.4.2025 klo 9.14
-_DOTTED_TIME = re.compile(r"(?<=\d\d),? ([^\W\d]+\.? )?\d\d?\.\d\d(\.\d\d)?( ?[ap]\.?m\.?)?$", re.I)
+# Nordic and Indonesian phones: 3.4.2025 klo 9.14. Oracle: 03-APR-25 09.14.00.000000 AM
+_DOTTED_TIME = re.compile(
+    r"(?<=\d\d),? ([^\W\d]+\.? )?\d\d?\.\d\d(\.\d\d(\.\d+)?)?( ?[ap]\.?m\.?)?$", re.IGNORECASE
+)
 _LONGEST = 60
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?!\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(?:(\d\d)(?:\d{4}|\d{6}|T\d+.*)?)?(?:\.0)?")
@@ -96,8 +98,10 @@ def _read(cell: str, order: str) -> date | None:
 
 
 def _year(digits: str) -> int:
-    """Two digits stand for 1969 to 2068, as in POSIX."""
+    """Two digits stand for 1969 to 2068, as in POSIX. Thai calendars are 543 years ahead."""
     year = int(digits)
+    if 2500 <= year < 2600:
+        return year - 543
     return year + (2000 if year < 69 else 1900) if len(digits) == 2 else year
 
 

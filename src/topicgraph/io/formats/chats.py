@@ -44,15 +44,18 @@ _NAME_ALONE = r"(?P<sender>[^\s:][^:]{0,59}?):?(?P<text>)"
 _LAYOUTS = [
     rf"{_TIME} [-–] {_SAYS}",  # WhatsApp on Android
     rf"[\[(]{_TIME}[\])]:? (?:- )?{_SAYS}",  # WhatsApp on iOS, Signal, Zendesk
-    rf"(?P<time>{_CLOCK})\s+From\s+(?P<sender>.+?)(?:\s+[Tt]o\s+[^:]+?)?\s*: ?(?P<text>.*)",  # Zoom
+    rf"{_TIME}\s+From\s+(?P<sender>.+?)(?:\s+[Tt]o\s+[^:]+?)?\s*: ?(?P<text>.*)",  # Zoom
     rf"\[?{_TIME}\]? +(?:<[ @+]?(?P<sender>[^\s<>]+)> ?|(?=[-*=]))(?P<text>.*)",  # IRC
-    rf"(?P<time>{_MOMENT}|{_CLOCK})[,:]?[ \t]{_SAYS}",  # KakaoTalk on phones, Teams, Slack
-    rf"(?P<time>{_CLOCK})\t(?:(?P<sender>[^\t]+)\t)?(?P<text>.*)",  # LINE
+    rf"(?P<time>{_MOMENT}|{_CLOCK})[,:]?[ \t](?!From ){_SAYS}",  # KakaoTalk, Teams, Slack
+    rf"(?P<time>{_CLOCK})\t(?:(?P<sender>[^\t]+?):?\t)?(?P<text>.*)",  # LINE, Zoom
     rf"\[(?P<sender>[^\]]+)\] \[{_TIME}\] (?P<text>.*)",  # KakaoTalk on computers
     rf"{_SENDER},? [\[(]{_TIME}[\])](?:: ?|$)(?P<text>.*)",  # Telegram, Skype, Slack's clipboard
-    rf"\[{_TIME}\] {_NAME_ALONE}",  # Discord
+    rf"\[(?:\d\d?/\d\d?,? )?{_TIME}\] {_NAME_ALONE}",  # Discord, Teams' clipboard
+    rf"(?P<time>{_MOMENT}) {_NAME_ALONE}",  # QQ
     rf"\[(?P<sender>[^\]]+)\] (?P<time>{_CLOCK})(?P<text>)",  # Zoom's saved captions
     rf"{_SENDER}(?:  +|\t)(?P<time>{_CLOCK}) *(?P<text>)",  # Otter, Teams' pasted transcript
+    rf"(?P<sender>(?:\S+ ){{0,3}}[^\sa-z][^\s,:]*) (?P<time>{_CLOCK}) *(?P<text>)",  # Ada 00:14
+    rf"{_SENDER}(?: [-–—])? (?=\d)(?P<time>{_MOMENT}) *(?P<text>)",  # WeChat, Discord's clipboard
 ]
 _DAY_LINE = rf"[-= ]*(?:Day changed )?({_DATE})(?: ?\(?{_WORD}\)?)?[-= ]*"
 # Between dated messages, a bare date may be what somebody typed. These forms are KakaoTalk's.
@@ -67,10 +70,13 @@ _NOTICE = (
     r"|.{1,200}(?:님이 (?:들어왔|나갔)|님을 (?:초대[했하]|내보냈))였?습니다\.?.{0,120}"
     r"|.{1,80}が(?:グループ[をに])?(?:参加|退出|退会)しました。?|.{1,80}(?:加入|退出)了群聊"
     r"|.{1,40}撤回了一条消息|(?:\*\*\*|-!-) \S.* (?:joined|left|quit|ended|is now)\b.*"
-    r"|--- Log (?:opened|closed) .*"
+    r"|--- Log (?:opened|closed) .*|={40,}|Exported [\d,]+ message\(s\)"
 )
 # These are notices only if they are about somebody who has written.
-_DEED = rf"(?P<who>.+?) (?:has )?(?:left|joined|(?:invited|added|removed) {_NAME}(?: and .*)?)\.?"
+_DEED = (
+    r"(?P<who>.+?) (?:has )?(?:left|joined|(?:started|stopped) transcription"
+    rf"|(?:invited|added|removed) {_NAME}(?: and .*)?)\.?"
+)
 # A date and a time in any spelling have four numbers or more.
 _ANY_START = r"\[?(?:[^\d\[\]]{0,16}+\d++){4,7}[^\d\[\]]{0,20}?(?:\]| [-–]) ([^:]{1,40}): "
 _LOG_LEVEL = re.compile(r"\b(TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)\b")

@@ -13,10 +13,12 @@ from topicgraph.errors import TopicGraphError
 _STAMP = r"\d+:\d\d?(?::\d\d?(?:[.,]\d+)?|[.,]\d+)"
 _SBV_STAMP = r"\d+:\d\d:\d\d\.\d{3}"
 CUE_TIMES = rf"(?:{_STAMP} *--> *{_STAMP}|{_SBV_STAMP},{_SBV_STAMP}\s*$)"
+_TIME_ALONE = r"\d\d?(?::\d\d){1,2}\s*$"
 _SAMPLE_LINES, _MOST_TITLE_LINES = 300, 10
 _AS_TABLE = "Export it as CSV, Excel or JSON, with a row for each text."
 _AS_RIS = "Export it as RIS or as CSV, with the abstracts; Zotero converts it to either."
 _AS_TEXT = "Save it as plain text, with one document a line or a file."
+_AS_CUES = "Export it as WebVTT or SRT."
 _AS_MAIL = "Export the messages as mbox, as .eml files or as CSV."
 
 
@@ -100,6 +102,10 @@ _SIGNATURES = [
         _AS_RIS,
     ),
     Signature(
+        "a bibliography in PubMed's text", "", r"1[.:] .*\d{4}", r".*PMID: \d", 0.01, _AS_RIS
+    ),
+    Signature("a list of Python's objects", "", r"\[?\{'[^']+': ", r" ?\[?\{?'", 0.8, _AS_TABLE),
+    Signature(
         "YAML",
         ".yaml .yml",
         r"---\s*$|- [a-z_]+: |[a-z_]+:\s*$",
@@ -129,8 +135,9 @@ _SIGNATURES = [
         r"\[Script Info\]\s*$|\{\d+\}\{\d+\}|Scenarist_SCC|\[\d\d:\d\d\.\d\d\]",
         r"[A-Z][\w ]{2,24}:|\[[\w+ ]+\]\s*$|;|\{\d+\}\{\d+\}|\[?\d\d:\d\d[:.]\d\d",
         0.8,
-        "Export it as WebVTT or SRT.",
+        _AS_CUES,
     ),
+    Signature("a transcript without speakers", "", _TIME_ALONE, _TIME_ALONE, 0.3, _AS_CUES),
     Signature(
         "a LaTeX document",
         ".tex .latex",
@@ -139,7 +146,6 @@ _SIGNATURES = [
         0.1,
         _AS_TEXT,
     ),
-    Signature("an RTF document", ".rtf", r"\s*\{\\rtf", r".*\\[a-z]", 0.3, _AS_TEXT),
     Signature(
         "a dump of a database",
         ".sql .arff",

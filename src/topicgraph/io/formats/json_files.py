@@ -2,8 +2,10 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import islice, takewhile
 from typing import Any
 
 from topicgraph.errors import TopicGraphError
@@ -21,22 +23,35 @@ _SAMPLE_RECORDS = 100
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
+COMMENT = re.compile(r"\s*(//.*|#.*|/?\*.*(?<![\]}]))?")
 _SPACE = re.compile(r"\s*")
 _WRAPPERS = {"data", "records", "rows", "items", "results", "documents", "hits", "value"}
 
 
 def json_table(file: TextFile, source: Source, one_a_line: bool) -> Table:
     """Read either kind. ``one_a_line`` only decides for a file with a single line."""
+    file, notes = _below_comments(file)
     try:
         if _is_json_lines(file, one_a_line):
-            return _records_table(lambda: _line_values(file), "", source)
-        key, records = _find_records(_parse(file), source)
-        table = _records_table(lambda: iter(records), key, source)
+            key, table = "", _records_table(lambda: _line_values(file), "", source)
+        else:
+            key, records = _find_records(_parse(file), source)
+            table = _records_table(lambda: iter(records), key, source)
     except RecursionError:
         raise TopicGraphError(f"{file.path} is nested too deeply. Export flat records.") from None
     if key:
-        table.notes.insert(0, f"Read the records under '{key}'.")
+        notes.append(f"Read the records under '{key}'.")
+    table.notes[:0] = notes
     return table
+
+
+def _below_comments(file: TextFile) -> tuple[TextFile, list[str]]:
+    """JSON has no comments, but people and editors put them on top of it."""
+    top = list(takewhile(COMMENT.fullmatch, file.lines()))
+    if not "".join(top).strip():
+        return file, []
+    below = range(len(top) + 1, file.only.stop if file.only else sys.maxsize)
+    return replace(file, only=below), [f"Skipped the comment above line {below.start:,}."]
 
 
 def _records_table(records: Callable[[], Iterator[Any]], key: str, source: Source) -> Table:

@@ -27,6 +27,8 @@ _USUAL_HEADER = re.compile(
     rb"(?im)^(from|to|cc|subject|date|sent|message-id|mime-version|content-type|received"
     rb"|return-path|delivered-to|newsgroups|organization|lines|dkim-signature|arc-seal):"
 )
+# Outlook saves several messages as one text. What it quotes has a rule above it, or no tabs.
+_OUTLOOK_START = re.compile(rb"(?<![-_\s])\s*\n(?=From:\t.*\nSent:\t)")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Mail programs name a character set, and then write the wider one that Windows has for it.
 _WIDER = {"iso8859-1": "cp1252", "gb2312": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932"}
@@ -87,7 +89,7 @@ def _messages(source: Source) -> Iterator[bytes]:
 
     with _as_sent(source) as path:
         if not first_bytes(path).startswith(b"From "):
-            yield path.read_bytes()
+            yield from _OUTLOOK_START.split(path.read_bytes())
             return
         with closing(mbox(path, create=False)) as box:
             pieces: list[bytes] = []

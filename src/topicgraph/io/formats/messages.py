@@ -3,16 +3,19 @@
 Exports differ in their keys, but all have a list of objects that each hold a text.
 """
 
+import ast
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from topicgraph.io.columns.names import TEXT_NAMES, fold
 from topicgraph.io.formats.json_values import flatten, is_list_of
 from topicgraph.io.rich_text import plain_text
-from topicgraph.io.table import Source
+from topicgraph.io.table import Source, as_cell
 from topicgraph.text.strings import counted
 
 Fields = dict[str, Any]
@@ -140,6 +143,15 @@ def holds_conversations(items: list[Any]) -> bool:
     """Whether a list is of messages that somebody sent, or of objects that hold messages."""
     records = [_fields(item) for item in items[:20] if isinstance(item, dict | list)]
     return bool(records) and (all(map(_is_sent, records)) or bool(_deepest(records)[0]))
+
+
+def without_keys(cell: str) -> str:
+    """A line for each message, if a table's cell has a conversation as JSON or Python prints it."""
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            if is_list_of(messages := parse(cell), dict) and all(map(_is_sent, messages)):
+                return as_cell(messages)
+    return cell
 
 
 def _fields(record: Any) -> Fields:

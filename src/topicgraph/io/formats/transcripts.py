@@ -50,6 +50,9 @@ def transcript_table(file: TextFile) -> Table:
         captions = list(_without_rolling(captions))
         if repeats := shown - len(captions):
             notes.append(f"Skipped {counted(repeats, 'cue')} that only showed a line again.")
+    if _have_names_on_top(captions):
+        for caption in captions:
+            caption.lines[0] = f"<v {caption.lines[0]}>"
     cues = [cue for caption in captions for cue in _by_voice(caption)]
     if not any(cue.speaker for cue in cues):
         _take_labels(cues)
@@ -139,6 +142,15 @@ def _without_rolling(captions: list[Any]) -> Iterator[Any]:
         if new:
             caption.lines, last = new, new[-1]
             yield caption
+
+
+def _have_names_on_top(captions: list[Any]) -> bool:
+    """Whether each cue's first line is its speaker, as in Teams' transcripts for Word."""
+    if not all(len(caption.lines) > 1 for caption in captions):
+        return False
+    tops = {caption.lines[0].strip() for caption in captions}
+    are_names = all(re.fullmatch(r"[^<>:]+", top) and _is_name(top) for top in tops)
+    return are_names and 2 * len(tops) <= len(captions)
 
 
 def _by_voice(caption: Any) -> Iterator[_Cue]:

@@ -5,11 +5,13 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.headers import count_filled, find_header, has_name
 from topicgraph.io.columns.names import TEXT_NAMES, fold, listing
+from topicgraph.io.columns.roles import columns_called
 from topicgraph.io.formats.grid import SAMPLE_ROWS, Merged, Row, first_rows, grid_table
 from topicgraph.io.formats.subheaders import count_subheaders, header_above
 from topicgraph.io.streams import BLOCK_BYTES, check_unpacked_size, open_seekable
@@ -18,6 +20,9 @@ from topicgraph.io.table import EmptyFileError, Source, Table, as_cell
 # calamine holds the whole rectangle around a sheet's cells, at 32 bytes each, filled or not.
 MAX_SHEET_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r="([A-Z]{1,3})(\d+)"[^<>]*(?<!/)><(?!/)')
+_MERGING_PART = re.compile(r"content\.xml|xl/worksheets/[^/]+\.bin")
+# OpenDocument's attribute, and the records BrtBeginMergeCells and BrtMergeCell of .xlsb.
+_MERGE = re.compile(rb'(?s)number-rows-spanned="(?!1")|\xb1\x01\x04.{4}\xb0\x01\x10')
 
 
 def workbook_table(source: Source) -> Table:
@@ -29,6 +34,7 @@ def workbook_table(source: Source) -> Table:
                 check_size(stream, source)
             stream.seek(0)
             sheet, notes = _choose_sheet(CalamineWorkbook.from_filelike(stream), source)
+            hides_merges = sheet.merged_cell_ranges is None and _has_merges(stream)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise TopicGraphError(
             f"Cannot read {source.path} as a workbook: {error}.\n"
@@ -41,7 +47,30 @@ def workbook_table(source: Source) -> Table:
 
     table = grid_table(grid, source, merged=_merged(sheet, rows))
     table.notes[:0] = notes
+    if hides_merges:
+        _refuse_gaps(table, source)
     return table
+
+
+def _has_merges(stream: IO[bytes]) -> bool:
+    """Whether an .ods or .xlsb file has merged cells. calamine does not say where they are."""
+    with zipfile.ZipFile(stream) as archive:
+        sheets = filter(_MERGING_PART.fullmatch, archive.namelist())
+        return any(_MERGE.search(archive.read(name)) for name in sheets)
+
+
+def _refuse_gaps(table: Table, source: Source) -> None:
+    """A blank id, label, group or time may be part of a merged cell."""
+    rows = list(table.rows)
+    table.rows = iter(rows)
+    typed = (names[0] for role, names in source.columns.items() if role != "text")
+    for name in chain.from_iterable(columns_called(one, table) for one in typed):
+        place = table.names.index(name)
+        if not all(row[place] for row in rows):
+            raise TopicGraphError(
+                f"{source.path} has merged cells, which cannot be told from the blanks in "
+                f"'{name}'.\nSave it as .xlsx."
+            )
 
 
 def _rows(sheet: Any, count: int | None = None) -> list[list[str]]:
