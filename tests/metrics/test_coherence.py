@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.metrics import c_v, npmi, umass
+from topicgraph.metrics import c_v, lau_npmi, npmi, umass
 from topicgraph.metrics.windows import count_windows, index_documents
 
 DOCS = [["card", "declined"], ["card", "refund", "declined"], ["app", "slow"], ["app"], []]
-COHERENCES = [npmi, umass, c_v]
+COHERENCES = [npmi, lau_npmi, umass, c_v]
 
 
 def gensim_scores(topics, documents, coherence, window=None):
@@ -74,6 +74,29 @@ def test_counts_match_windows_built_one_by_one(documents, window):
     expected = [[np.mean([a in w and b in w for w in windows]) for b in topic] for a in topic]
     counts = count_windows([topic], *index_documents(documents, [topic]), window)
     np.testing.assert_allclose(counts.joint[0], expected)
+
+
+@given(
+    documents=st.lists(st.lists(st.sampled_from("abcxy"), max_size=12), min_size=1).filter(any),
+    window=st.integers(2, 8),
+)
+def test_lau_npmi_is_that_of_overhanging_windows_built_one_by_one(documents, window):
+    windows = [
+        set(document[max(end - window, 0) : end])
+        for document in documents
+        for end in range(1, len(document) + window)
+    ]
+
+    def share(*words):
+        return np.mean([set(words) <= held for held in windows])
+
+    def pair(a, b):
+        joint = share(a, b)
+        return math.log(joint / (share(a) * share(b))) / -math.log(joint) if joint else 0
+
+    expected = np.mean([pair(a, b) for a, b in combinations("abcd", 2)])
+    actual = lau_npmi([list("abcd")], documents, window=window).value
+    assert actual == pytest.approx(expected, abs=1e-9)
 
 
 def test_npmi_follows_its_definition():

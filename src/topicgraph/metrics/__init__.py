@@ -2,7 +2,7 @@
 
 from topicgraph.metrics.classification import accuracy
 from topicgraph.metrics.clustering import nmi, purity
-from topicgraph.metrics.coherence import c_v, npmi, umass
+from topicgraph.metrics.coherence import c_v, lau_npmi, npmi, umass
 from topicgraph.metrics.likelihood import perplexity
 from topicgraph.metrics.score import Score
 from topicgraph.metrics.words import diversity, tsc
@@ -12,6 +12,7 @@ __all__ = [
     "accuracy",
     "c_v",
     "diversity",
+    "lau_npmi",
     "nmi",
     "npmi",
     "perplexity",

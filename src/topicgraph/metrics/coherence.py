@@ -1,7 +1,7 @@
-"""Coherence: whether a topic's top words occur together. The formulas are gensim's.
+"""Coherence: whether a topic's top words occur together.
 
-A word that the documents lack earns its topic nothing and is reported. A topic of fewer than two
-words has no pair to score, and gets 0.
+The formulas are gensim's, but for :func:`lau_npmi`. A word that the documents lack earns its topic
+nothing and is reported. A topic of fewer than two words has no pair to score, and gets 0.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -13,6 +13,7 @@ from topicgraph.metrics.windows import Cooccurrence, count_windows, index_docume
 
 EPSILON = 1e-12
 C_V_WINDOW = 110
+LAU_WINDOW = 20
 _GIVEN = "the given corpus"
 Documents = Iterable[Sequence[str]]
 
@@ -29,6 +30,20 @@ def npmi(
         top_n: How many words of each topic count.
     """
     return npmi_score(_count(topics, documents, window, top_n), _GIVEN, window, top_n)
+
+
+def lau_npmi(
+    topics: Topics, documents: Documents, *, window: int = LAU_WINDOW, top_n: int = TOP_WORDS
+) -> Score:
+    """NPMI as the scripts of Lau, Newman and Baldwin (2014) count it: the GraphBTM paper's score.
+
+    It differs from :func:`npmi` in two ways. The window overhangs each document's ends, and a pair
+    that shares no window scores 0. So such a pair beats one that meets less often than by chance.
+    The documents need their order of words.
+    """
+    words = top_words(topics, top_n)
+    counts = count_windows(words, *index_documents(documents, words), window, overhang=True)
+    return lau_npmi_score(counts, _GIVEN, window, top_n)
 
 
 def umass(topics: Topics, documents: Documents, *, top_n: int = TOP_WORDS) -> Score:
@@ -52,6 +67,17 @@ def npmi_score(
         f"{source}, with epsilon 1e-12; a pair with a missing word scores -1."
     )
     return _mean_over_topics(_topic_npmi, counts, protocol)
+
+
+def lau_npmi_score(
+    counts: Cooccurrence, source: str, window: int = LAU_WINDOW, top_n: int = TOP_WORDS
+) -> Score:
+    protocol = (
+        f"Mean NPMI over the pairs of each topic's top {top_n} words, counted over sliding windows "
+        f"of {window} tokens that overhang the ends of each document of {source}; a pair that "
+        "shares no window scores 0."
+    )
+    return _mean_over_topics(_topic_lau_npmi, counts, protocol)
 
 
 def umass_score(counts: Cooccurrence, source: str, top_n: int = TOP_WORDS) -> Score:
@@ -93,6 +119,11 @@ def _pair_npmi(joint: np.ndarray, missing: float) -> np.ndarray:
 
 def _topic_npmi(joint: np.ndarray) -> float:
     return float(_pair_npmi(joint, missing=-1)[np.triu_indices(len(joint), 1)].mean())
+
+
+def _topic_lau_npmi(joint: np.ndarray) -> float:
+    pairs = np.where(joint > 0, _pair_npmi(joint, missing=0), 0)
+    return float(pairs[np.triu_indices(len(joint), 1)].mean())
 
 
 def _topic_umass(joint: np.ndarray) -> float:

@@ -52,29 +52,42 @@ def index_documents(
 
 
 def count_windows(
-    topics: list[list[str]], corpus: Corpus, vocabulary: Sequence[str], window: int | None
+    topics: list[list[str]],
+    corpus: Corpus,
+    vocabulary: Sequence[str],
+    window: int | None,
+    *,
+    overhang: bool = False,
 ) -> Cooccurrence:
-    """Slide a window along each document. A shorter one, or any with ``None``, is one window."""
+    """Slide a window along each document. A shorter one, or any with ``None``, is one window.
+
+    With ``overhang`` the window slides in from before the first token and out past the last, so
+    that every token is in equally many.
+    """
     if window is not None and window < 2:
         raise TopicGraphError(f"window must be 2 or more, or None for whole documents: {window}.")
     wanted = set(chain.from_iterable(topics))
     word_ids = {word: i for i, word in enumerate(vocabulary) if word in wanted}
     width = window or int(corpus.lengths.max(initial=1))
-    intervals, num_windows = _word_intervals(corpus, word_ids, width)
+    intervals, num_windows = _word_intervals(corpus, word_ids, width, width - 1 if overhang else 0)
     joint = [_overlaps([intervals.get(word) for word in topic]) / num_windows for topic in topics]
     return Cooccurrence(joint, sorted(wanted - intervals.keys()))
 
 
 def _word_intervals(
-    corpus: Corpus, word_ids: dict[str, int], width: int
+    corpus: Corpus, word_ids: dict[str, int], width: int, margin: int
 ) -> tuple[dict[str, _Intervals], int]:
-    """The disjoint, half-open intervals of windows that hold each word that occurs."""
-    first_window = np.concatenate([[0], np.cumsum(np.maximum(corpus.lengths - width + 1, 1))])
+    """The disjoint, half-open intervals of windows that hold each word that occurs.
+
+    Each document has ``margin`` empty places on either side.
+    """
+    num_windows = np.maximum(corpus.lengths + 2 * margin - width + 1, 1)
+    first_window = np.concatenate([[0], np.cumsum(num_windows)])
     is_wanted = np.zeros(corpus.num_words, bool)
     is_wanted[list(word_ids.values())] = True
     tokens = np.flatnonzero(is_wanted[corpus.token_ids])
     rows = np.searchsorted(corpus.offsets, tokens, side="right") - 1
-    last = first_window[rows] + tokens - corpus.offsets[rows]
+    last = first_window[rows] + margin + tokens - corpus.offsets[rows]
     starts = np.maximum(last - width + 1, first_window[rows])
     ends = np.minimum(last + 1, first_window[rows + 1])
 
