@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from statistics import fmean, stdev
 from typing import Any
 
+import printed
+
 Runs = dict[str, list[dict[str, Any]]]
 """Each run's records, one a seed."""
 Row = list[str]
@@ -19,6 +21,9 @@ VARIANTS = {
 """The changes to DWGTM's preset that were tried, for each corpus and number of topics."""
 NOT_RUN = ["not run", ""]
 NPMI = "NPMI, train"
+LAU = "Authors' NPMI"
+CUES = {"trec-20": "president", "googlenews-20": "tax"}
+"""The words that pick each model's example topics, after the two themes of DWGTM's Table 5."""
 
 
 def mean(runs: Runs, name: str, score: str) -> float:
@@ -36,16 +41,12 @@ def judge(runs: Runs, cells: list[tuple[str, str]], holds: Callable[..., bool]) 
 
 def graphbtm_claims(runs: Runs) -> Iterator[Row]:
     def compare(topics: int, names: str, holds: Callable[..., bool]) -> Row:
-        return judge(runs, [(f"20ng-{topics}-{name}", NPMI) for name in names.split()], holds)
+        return judge(runs, [(f"20ng-{topics}-{name}", LAU) for name in names.split()], holds)
 
     yield [
-        "Its published topics: NPMI on each split, and diversity. Holds from 0.37, 0.25 and 0.5",
-        "0.394, 0.262, 0.528",
-        *judge(
-            runs,
-            [("20ng-50-graphbtm", score) for score in (NPMI, "NPMI, test", "Diversity")],
-            lambda train, test, diversity: train >= 0.37 and test >= 0.25 and diversity >= 0.5,
-        ),
+        "Table 2, 50 topics: GraphBTM scores 0.28",
+        "0.28",
+        *compare(50, "graphbtm", lambda score: round(score, 2) >= 0.28),
     ]
     for topics, theirs in ((50, "0.28, 0.25, 0.10"), (100, "0.26, 0.23, 0.08")):
         ours = compare(topics, "graphbtm avitm lda", lambda a, b, c: a > b > c)
@@ -64,16 +65,40 @@ def graphbtm_claims(runs: Runs) -> Iterator[Row]:
         "0.28, 0.18",
         *compare(50, "graphbtm graphbtm_no_residual", lambda full, less: full - less >= 0.05),
     ]
+    yield [
+        "As the paper describes it (`graphbtm_paper`), it scores 0.28",
+        "0.28",
+        *compare(50, "graphbtm_paper", lambda score: round(score, 2) >= 0.28),
+    ]
+    yield [
+        "As the paper describes it, it beats AVITM on the same documents (`avitm_paper`)",
+        "0.28, 0.25",
+        *compare(50, "graphbtm_paper avitm_paper", lambda graph, bags: graph > bags),
+    ]
     yield ["All News, Table 2: the same order of models", "0.27, 0.24, 0.14", *NOT_RUN]
     yield ["All News, Table 3: of 1, 3 and 5 documents, 1 is best", "0.27, 0.22, 0.20", *NOT_RUN]
 
 
+def rank(scores: dict[str, float], model: str) -> int:
+    """Equal scores share the better place."""
+    return 1 + sum(value > scores[model] for value in scores.values())
+
+
+def printed_scores(setting: str, score: str) -> dict[str, float]:
+    column = printed.SETTINGS.index(setting)
+    return {model: values[column] for model, values in printed.DWGTM_SCORES[score].items()}
+
+
+def recorded_scores(runs: Runs, setting: str, score: str) -> dict[str, float]:
+    return {m: mean(runs, f"{setting}-{m}", score) for m in NINE if f"{setting}-{m}" in runs}
+
+
 def place(runs: Runs, setting: str, score: str, theirs: int) -> Row:
     """DWGTM's place among the nine. A claim holds if that is as high as in the paper."""
-    found = {m: mean(runs, f"{setting}-{m}", score) for m in NINE if f"{setting}-{m}" in runs}
+    found = recorded_scores(runs, setting, score)
     if "dwgtm" not in found:
         return NOT_RUN
-    ours = 1 + sum(value > found["dwgtm"] for value in found.values())
+    ours = rank(found, "dwgtm")
     verdict = "no" if ours > theirs else "yes" if len(found) == len(NINE) else ""
     return [f"{found['dwgtm']:.3f}, place {ours} of {len(found)}", verdict]
 
@@ -90,18 +115,14 @@ def dwgtm_claims(runs: Runs) -> Iterator[Row]:
                 lambda kl, top: kl >= 5 and top >= 0.4,
             ),
         ]
-    printed = {  # For 20 and for 50 topics: DWGTM's score, and its place among the nine.
-        (3, "C_V", "trec"): [(0.402, 1), (0.392, 1)],
-        (3, "C_V", "googlenews"): [(0.419, 1), (0.403, 1)],
-        (4, "TSC", "trec"): [(0.453, 1), (0.418, 3)],
-        (4, "TSC", "googlenews"): [(0.412, 1), (0.406, 6)],
-    }
-    for (table, score, corpus), results in printed.items():
-        for topics, (value, rank) in zip((20, 50), results, strict=True):
+    for table, score in ((3, "C_V"), (4, "TSC")):
+        for setting in printed.SETTINGS:
+            corpus, topics = setting.split("-")
+            theirs = printed_scores(setting, score)
             yield [
                 f"Table {table}, {corpora[corpus]}, {topics} topics: its place on {score}",
-                f"{value}, place {rank} of 9",
-                *place(runs, f"{corpus}-{topics}", score, rank),
+                f"{theirs['dwgtm']}, place {rank(theirs, 'dwgtm')} of 9",
+                *place(runs, setting, score, rank(theirs, "dwgtm")),
             ]
     for term, without in zip(TERMS, ((0.397, 0.439), (0.395, 0.44), (0.393, 0.447)), strict=True):
         names = ("trec-20-dwgtm", f"trec-20-dwgtm_no_{term}")
@@ -115,6 +136,53 @@ def dwgtm_claims(runs: Runs) -> Iterator[Row]:
             ),
         ]
     yield ["Yahoo Answers, 20 topics: its places on C_V and TSC", "1 and 2 of 9", *NOT_RUN]
+
+
+def average_ranks(runs: Runs) -> list[Row]:
+    """Each model's mean place over the settings: from the paper's tables, and from our runs."""
+    columns = {}
+    for score in printed.DWGTM_SCORES:
+        columns[f"{score}, theirs"] = [printed_scores(where, score) for where in printed.SETTINGS]
+        columns[f"{score}, ours"] = [
+            recorded_scores(runs, where, score) for where in printed.SETTINGS
+        ]
+
+    def cell(model: str, settings: list[dict[str, float]]) -> str:
+        if any(len(found) < len(NINE) for found in settings):
+            return "not run"
+        return f"{fmean(rank(found, model) for found in settings):.2f}"
+
+    rows = [[f"`{model}`", *(cell(model, found) for found in columns.values())] for model in NINE]
+    return [["Model", *columns], *rows]
+
+
+def graphbtm_topics(runs: Runs) -> list[Row]:
+    """Each topic that the paper shows, and the one of each run that shares most words with it."""
+    rows = [["From", "Words", "Shared"]]
+    for shown in printed.GRAPHBTM_TOPICS:
+        rows.append(["**Table 4**", f"**{shown}**", ""])
+        for name in ("graphbtm", "graphbtm_paper"):
+            for record in runs.get(f"20ng-50-{name}", [])[:1]:
+                shared = {t: len(set(t.split()) & set(shown.split())) for t in record["topics"]}
+                nearest = max(shared, key=shared.__getitem__)
+                rows.append([f"`{name}`", nearest, str(shared[nearest])])
+    return rows
+
+
+def topic_of(cue: str, records: list[dict[str, Any]]) -> str:
+    """The first seed's topic that ranks ``cue`` highest."""
+    if not records:
+        return "not run"
+    holding = [topic for topic in records[0]["topics"] if cue in topic.split()]
+    return min(holding, key=lambda topic: topic.split().index(cue), default="(none)")
+
+
+def dwgtm_topics(runs: Runs) -> list[Row]:
+    rows = [["Model", *(f'`{setting}`, "{cue}"' for setting, cue in CUES.items())]]
+    for model in NINE:
+        found = [topic_of(cue, runs.get(f"{where}-{model}", [])) for where, cue in CUES.items()]
+        rows.append([f"`{model}`", *found])
+    return rows
 
 
 def scores(runs: Runs, columns: list[str]) -> list[Row]:
@@ -144,8 +212,11 @@ def tables(runs: Runs) -> dict[str, str]:
     presets = {name: records for name, records in runs.items() if name not in tried}
     return {
         "graphbtm claims": markdown([head, *graphbtm_claims(runs)]),
-        "graphbtm runs": markdown(scores(runs, [NPMI, "NPMI, test", "Diversity"])),
+        "graphbtm runs": markdown(scores(runs, [LAU, NPMI, "NPMI, test", "Diversity"])),
+        "graphbtm topics": markdown(graphbtm_topics(runs)),
         "dwgtm claims": markdown([head, *dwgtm_claims(runs)]),
+        "dwgtm ranks": markdown(average_ranks(runs)),
+        "dwgtm topics": markdown(dwgtm_topics(runs)),
         "dwgtm variants": markdown(scores(variants, columns)),
         "dwgtm runs": markdown(scores(presets, columns)),
     }

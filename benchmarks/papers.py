@@ -41,17 +41,19 @@ def queue() -> dict[str, str]:
         "graphbtm": graphbtm,
         "avitm": avitm,
         "lda": lda,
+        "graphbtm_paper": "experiment=graphbtm_20ng",
+        "avitm_paper": "experiment=prodlda_20ng",
         "graphbtm_no_residual": f"{graphbtm} model.residual=false",
         "graphbtm_sample_1": f"{graphbtm} model.sample_size=1",
         "graphbtm_sample_10": f"{graphbtm} model.sample_size=10",
         "avitm_sample_3": f"{avitm} model.sample_size=3",
         "graphbtm_shuffled": f"{graphbtm} dataset.order=shuffled",
     }
-    only_at_50 = ("graphbtm_no_residual", "avitm_sample_3", "graphbtm_shuffled")
+    also_at_100 = ("graphbtm", "avitm", "lda", "graphbtm_sample_1", "graphbtm_sample_10")
     runs = {}
     for topics in (50, 100):
         for name, overrides in newsgroups.items():
-            if topics == 50 or name not in only_at_50:
+            if topics == 50 or name in also_at_100:
                 runs[f"20ng-{topics}-{name}"] = f"{overrides} model.num_topics={topics}"
         short = 20 if topics == 50 else 50
         for corpus in ("trec", "googlenews"):
@@ -93,6 +95,8 @@ def score(corpus: str, folder: Path) -> dict[str, Any]:
             f"NPMI, {split}": metrics.npmi(topics, load_dataset("20ng_prodlda", split=split).texts)
             for split in ("train", "test")
         }
+        in_order = load_dataset("20ng_prodlda", order="restored").texts
+        scores[claims.LAU] = metrics.lau_npmi(topics, in_order)
     else:
         wikipedia = (tokenize(text, True) for text in read_file(data_file(WIKIPEDIA)).texts)
         scores = {

@@ -36,12 +36,12 @@ def test_every_record_is_of_a_run_as_the_queue_has_it(papers):
 )
 def test_a_claim_gets_its_verdict_only_from_all_its_runs(papers, scores, expected):
     def record(value):
-        names = ("NPMI, train", "NPMI, test", "Diversity")
-        return {"last_epoch": {}, "scores": dict.fromkeys(names, value)}
+        names = (papers.claims.LAU, "NPMI, train", "NPMI, test", "Diversity")
+        return {"last_epoch": {}, "scores": dict.fromkeys(names, value), "topics": ["key"]}
 
     runs = {f"20ng-50-{name}": list(map(record, values)) for name, values in scores.items()}
     rows = papers.claims.tables(runs)["graphbtm claims"].splitlines()
-    assert next(row for row in rows if "Table 2, 50 topics" in row).endswith(expected)
+    assert next(row for row in rows if "50 topics: GraphBTM beats" in row).endswith(expected)
 
 
 @pytest.mark.parametrize(
@@ -53,3 +53,25 @@ def test_first_place_needs_all_nine_models(papers, others, verdict):
         for model, value in zip(papers.claims.NINE, [0.5, *others], strict=False)
     }
     assert papers.claims.place(runs, "trec-20", "TSC", 1)[1] == verdict
+
+
+def test_average_ranks_are_mean_places_and_need_every_run(papers):
+    def row(runs, model):
+        return next(row for row in papers.claims.average_ranks(runs) if row[0] == f"`{model}`")
+
+    runs = {}
+    for setting in ("trec-20", "trec-50", "googlenews-20", "googlenews-50"):
+        for model in papers.claims.NINE:
+            value = {"dwgtm": 0.9 if setting == "trec-20" else 0.1}.get(model, 0.5)
+            scores = {"C_V": value, "TSC": -value}
+            runs[f"{setting}-{model}"] = [{"last_epoch": {}, "scores": scores}]
+    # The paper has it at 1, 1, 1, 1 and at 1, 3, 1, 6; these runs at 1, 9, 9, 9 and at 9, 1, 1, 1.
+    assert row(runs, "dwgtm")[1:] == ["1.00", "7.00", "2.75", "3.00"]
+    del runs["trec-50-lda"]
+    assert row(runs, "dwgtm")[1:] == ["1.00", "not run", "2.75", "not run"]
+
+
+def test_an_example_is_the_topic_that_ranks_its_cue_highest(papers):
+    records = [{"topics": ["taxi cab", "irs rule tax", "irs tax rule"]}, {"topics": ["tax law"]}]
+    assert papers.claims.topic_of("tax", records) == "irs tax rule"
+    assert papers.claims.topic_of("law", records) == "(none)"

@@ -1,5 +1,5 @@
 # @package _global_
-# GraphBTM's Table 2 on 20 Newsgroups. Only its corpus's test split keeps the word order.
+# GraphBTM's Table 2 on 20 Newsgroups. Our copy of its corpus has word order in the test split only.
 defaults:
   - paper/graphbtm
   - _self_
