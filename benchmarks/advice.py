@@ -1,12 +1,10 @@
 """Does following the health check help? python benchmarks/advice.py [--models distilled].
 
-Each step is read out of the advice as a user would copy it. The labels only score the outcome.
+Each step is the setting or the edit that the advice carries. The labels only score the outcome.
 """
 
 import argparse
 import copy
-import json
-import re
 from collections import Counter
 
 import numpy as np
@@ -26,29 +24,21 @@ NUM_LABELS = {
     "gnad": 9,
     "thucnews": 10,
 }
-NEW_FITS = {
-    "model": (r"with model=(\w+)", str),
-    "num_topics": (r"model\.num_topics to about (\d+)", int),
-    "min_df": (r"text\.min_df=(\d+)", int),
-    "stop_words": (r"text\.stop_words=\[(.*)\]", lambda words: words.split(",")),
-}
 
 
 def follow(model: TopicModel, findings: list[Finding], texts: list[str]) -> TopicModel:
     """A new fit with every advised setting, if there is one; otherwise every advised edit."""
-    advice = "\n".join(finding.advice for finding in findings)
     settings = {
-        key: convert(match[1])
-        for key, (pattern, convert) in NEW_FITS.items()
-        if (match := re.search(pattern, advice))
+        setting.key.rpartition(".")[2]: setting.value
+        for finding in reversed(findings)
+        for setting in finding.settings
     }
     if settings:
         return TopicModel(**model.get_params() | settings).fit(texts)
     model = copy.deepcopy(model)
-    for method, topics in re.findall(r"model\.(merge_topics|drop_topics)\((.*?)\)", advice):
-        getattr(model, method)(json.loads(topics))
-    for topic, into in re.findall(r'model\.split_topic\("(\w+)", docs, into=(\d+)\)', advice):
-        model.split_topic(topic, texts, into=int(into))
+    for finding in findings:
+        if finding.edit:
+            model._edit(finding.edit, texts)
     return model
 
 

@@ -37,7 +37,7 @@ def measure(bench: Bench, systems: list[str], seeds: int, table: Table) -> Score
         encoder, start = minilm(), time.perf_counter()
         vectors = encoder.encode(bench.texts)
         encoding = time.perf_counter() - start
-        model = TopicModel(num_topics=bench.num_topics, device="cpu").fit(bench.texts)
+        model = TopicModel("spectral", bench.num_topics, device="cpu").fit(bench.texts)
         transform = seconds(lambda: model.transform(bench.texts))
         scores[bench.name, "transform"] = {"Seconds": transform, "Encoding": encoding}
     for system in systems:

@@ -12,7 +12,8 @@ from unittest.mock import patch
 import numpy as np
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from topicgraph.store.model_files import FORMAT_VERSION
+from topicgraph.models.registry import trains
+from topicgraph.store.migrations import FORMAT_VERSION
 from zoo import ALL_MODELS, MODELS, make
 
 FOLDER = Path(__file__).parent / "estimator" / "saved"
@@ -89,8 +90,10 @@ def write(folder, name, init="spectral", channels=0, teacher=None):
         for row, theme in enumerate(themes)
     ]
     vectors = np.eye(4)[themes] + rng.normal(0, 0.2, (80, 4)) if channels else None
-    params = {"language": "none", "stop_words": ["the", "of"], "learning_rate": 0.03}
-    model = make(name, 4, init, _SMALL.get(name), max_epochs=6, batch_size=10, **params)
+    params = {"language": "none", "stop_words": ["the", "of"]}
+    if trains(name):
+        params |= {"learning_rate": 0.03, "max_epochs": 6, "batch_size": 10}
+    model = make(name, 4, init, _SMALL.get(name), **params)
     if name == "distilled":
         texts += ["the box is late", "the box is not late", "van not late"] * 5
         with (

@@ -19,7 +19,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from planted import planted
 from topicgraph import TopicModel
 from topicgraph.models import Sizes, TrainingData
-from topicgraph.models.registry import build_model, find_model
+from topicgraph.models.registry import build_model, find_model, trains
 from topicgraph.text.options import TextOptions
 from topicgraph.text.preprocessor import Preprocessor
 from topicgraph.training import loop, warm_start
@@ -67,7 +67,8 @@ def short_warm_start(steps=3):
 
 def quick_fit(name, texts=TEXTS, num_topics=3, **params):
     with short_warm_start():
-        return make(name, num_topics, **{"max_epochs": 1, **params}).fit(texts)
+        quick = {"max_epochs": 1} if trains(name) else {}
+        return make(name, num_topics, **quick | params).fit(texts)
 
 
 @cache

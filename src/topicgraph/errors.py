@@ -1,8 +1,20 @@
 """The one error, and the one warning, that users are meant to see."""
 
+from topicgraph.wording import Message
+
 
 class TopicGraphError(ValueError):
-    """A problem that the user can fix. The message gives the cause and the fix."""
+    """A problem that the user can fix. The message gives the cause and the fix.
+
+    It is made of ``parts``: text, and the settings that it speaks of.
+    """
+
+    def __init__(self, *parts: object) -> None:
+        super().__init__(Message(*parts))
+
+    @property
+    def message(self) -> Message:
+        return self.args[0]
 
 
 class TopicGraphWarning(UserWarning):

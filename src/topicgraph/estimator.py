@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,32 +12,31 @@ from sklearn.exceptions import NotFittedError
 
 from topicgraph.analysis.finding import Finding
 from topicgraph.analysis.health import check_health
-from topicgraph.analysis.result import Result, probabilities
-from topicgraph.edits import apply as editing
+from topicgraph.analysis.result import Result
+from topicgraph.edits.apply import apply_edit
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fit import fit_model
 from topicgraph.fitting.fitted import Fitted
 from topicgraph.fitting.settings import Settings, check_device
-from topicgraph.io.in_memory import as_records
-from topicgraph.io.parts import find_parts
+from topicgraph.io.in_memory import as_records, documents_of
 from topicgraph.io.records import Records
-from topicgraph.jobs import output as results
-from topicgraph.jobs.output import open_output
+from topicgraph.jobs import results
+from topicgraph.jobs.output import Order
 from topicgraph.jobs.report_settings import ReportSettings
-from topicgraph.jobs.scoring import FilePath
+from topicgraph.jobs.scoring import Scoring
+from topicgraph.jobs.typed_edits import apply_workbook
 from topicgraph.report.page.writer import write_report
-from topicgraph.report.tables import examples_table, topics_table
+from topicgraph.report.tables import assignments_table, examples_table, topics_table
 from topicgraph.store.model_files import load_model, save_model
 from topicgraph.store.ownership import refuse_foreign_page
 from topicgraph.store.pending_edits import refuse_pending_edits
-from topicgraph.store.plans import Plan, plan_run, training_files
-from topicgraph.store.run_files import LABEL_FILES
-from topicgraph.store.run_records import grouping_columns
-from topicgraph.support.checks import AtLeastTwo, Count, check_value
+from topicgraph.support.checks import Count, check_value
 from topicgraph.support.console import plain_console
-from topicgraph.text.preprocessor import STATUSES
-from topicgraph.topics.taxonomy import TopicKey
+from topicgraph.support.defaults import RECOMMENDED
+from topicgraph.support.files import FilePath
+from topicgraph.topics import edits
+from topicgraph.topics.edits import TopicKey
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +50,7 @@ Column = Iterable[object] | None
 class TopicModel(TransformerMixin, BaseEstimator):
     """A topic model from the zoo, as a scikit-learn estimator.
 
-    >>> model = TopicModel("distilled").fit(texts)
+    >>> model = TopicModel().fit(texts)
     >>> model.topics_table()                    # the topics
     >>> model.assign(texts)                     # each text's topic
     >>> model.merge_topics(["T3", "T9"]).rename_topics({"T3": "Fees"})
@@ -66,7 +64,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
     model and the corpus.
 
     Args:
-        model: ``"distilled"`` is the best on raw texts, and chooses the number of topics.
+        model: ``"distilled"``, the default, is the best on raw texts, and chooses how many topics.
             ``"spectral"`` needs no download. Also ``"dwgtm"``, ``"graphbtm"``, ``"prodlda"``, a
             baseline's or a plugin's name, or a class from ``topicgraph.models``.
         num_topics: Unless the model chooses, 20 by default, and fewer for under 800 documents.
@@ -85,7 +83,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         seed_topics: For ``"distilled"``: topics that must be there, each with a few examples, as
             in ``{"Lost card": ["I lost my card", "my card was stolen"]}``.
         device: ``"auto"``, ``"cpu"``, ``"cuda"`` or ``"cuda:N"``.
-        max_epochs, batch_size, learning_rate, optimizer: How a network is trained.
+        max_epochs, batch_size, learning_rate, optimizer: How a network is trained. These, and those
+            down to ``resume``, are refused by a model that is not.
         patience: Stop after this many epochs without a lower loss; 0 never stops early.
         max_steps: Stop after this many updates. Alone, it replaces the model's number of epochs.
         coherence_every: Add the topics' ``npmi`` to ``history_`` after every so many epochs.
@@ -107,9 +106,11 @@ class TopicModel(TransformerMixin, BaseEstimator):
         history_: The losses of each epoch.
     """
 
+    _fitted: Fitted
+
     def __init__(
         self,
-        model: str | type = "spectral",
+        model: str | type = RECOMMENDED,
         num_topics: int | None = None,
         *,
         model_options: Mapping[str, Any] | None = None,
@@ -181,18 +182,18 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self, X: Docs, y: object = None, *, embeddings: ArrayLike | None = None
     ) -> np.ndarray:
         """The same as ``fit(X).transform(X)``, reading ``X`` once."""
-        carried = self._kept_by_refit()
+        carried = self._fitted.carried.after_refit() if self.__sklearn_is_fitted__() else Carried()
         self._fitted, labelled = fit_model(self._settings(), X, embeddings, {})
         self._fitted.carried = carried
         return labelled.theta
 
     def transform(self, X: Docs, *, embeddings: ArrayLike | None = None) -> np.ndarray:
         """Topic proportions, ``(n, K)``. Each row sums to 1 and depends on its document alone."""
-        return self._state().label(X, embeddings).theta
+        return np.concatenate([found.theta for found in self._state().label_chunks(X, embeddings)])
 
     def predict(self, X: Docs, *, embeddings: ArrayLike | None = None) -> np.ndarray:
         """The number of each document's topic; -1 where it has none."""
-        return self._state().label(X, embeddings).topics
+        return np.concatenate([found.topics for found in self._state().label_chunks(X, embeddings)])
 
     def assign(self, docs: Docs, *, embeddings: ArrayLike | None = None) -> "pd.DataFrame":
         """A row for each document.
@@ -203,16 +204,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         import pandas as pd
 
-        topics, found = self._state().topics, self._state().label(docs, embeddings)
-        names = {"topic_id": topics.ids, "topic_name": topics.names, "parent": topics.parents}
-        columns = {
-            "topic": found.topics,
-            **{key: np.array([*values, ""], object)[found.topics] for key, values in names.items()},
-            "probability": probabilities(found.theta, found.topics),
-            "fits": found.topics >= 0 if found.fits is None else found.fits,
-            "status": np.array(STATUSES, object)[found.status],
-        }
-        return pd.DataFrame(columns, docs.index if isinstance(docs, pd.Series) else None)
+        state = self._state()
+        chunks = state.label_chunks(docs, embeddings)
+        table = pd.concat([assignments_table(state.topics, found) for found in chunks])
+        return table.set_axis(docs.index if isinstance(docs, pd.Series) else range(len(table)))
 
     def score(self, X: Docs, y: object = None, *, embeddings: ArrayLike | None = None) -> float:
         """The mean log-probability of every second word, given the document's other words.
@@ -314,8 +309,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
 
     def rename_topics(self, names: Mapping[TopicKey, str | None]) -> Self:
         """Name some topics, as in ``{"T3": "Billing"}``. ``None`` restores the default name."""
-        self._state().topics = self._state().topics.rename(names)
-        return self
+        return self._edit(edits.Rename(names))
 
     def merge_topics(self, topics: Iterable[TopicKey] | Iterable[Iterable[TopicKey]]) -> Self:
         """Join topics, as in ``["T3", "T9"]``; or several groups, as in ``[[0, 1], [4, 5]]``.
@@ -324,24 +318,18 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         listed: list[Any] = list(topics) if _is_list(topics) else []
         groups = listed if listed and all(map(_is_list, listed)) else [listed]
-        self._state().topics = self._state().topics.merge(groups)
-        return self
+        return self._edit(edits.Merge([list(group) for group in groups]))
 
     def drop_topics(self, topics: TopicKey | Iterable[TopicKey]) -> Self:
         """Remove topics. Their documents get topic -1 and the status ``dropped``."""
         listed: Any = topics if _is_list(topics) else [topics]
-        self._state().topics = self._state().topics.drop(listed)
-        return self
+        return self._edit(edits.Drop(list(listed)))
 
     def group_topics(self, parents: int | Mapping[TopicKey, str]) -> Self:
         """Cut the tree anew into this many parents; or set some, as in ``{"T3": "Cards"}``."""
-        state = self._state()
         if isinstance(parents, Mapping):
-            state.topics = state.topics.set_parents(parents)
-        else:
-            count = check_value("parents", parents, Count)
-            state.topics = state.topics.group(count, state.model.topic_vectors())
-        return self
+            return self._edit(edits.Reparent(parents))
+        return self._edit(edits.Regroup(parents))
 
     def name_topics(self, docs: Docs, namer: Callable[[str], str]) -> Self:
         """Ask a language model to name the topics that you have not named.
@@ -351,40 +339,37 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         result = self._shown(as_records(docs), None)
         tell = plain_console(quiet=not self.verbose).print
-        self._state().topics = results.named_by(namer, self._state().topics, result, tell)
+        self._fitted = results.named_by(namer, self._state(), result, tell)
         return self
 
     def apply_workbook(self, run: FilePath) -> Self:
         """Make the edits that were typed into ``results.xlsx`` in this model's ``run`` folder."""
-        self._fitted, notes = editing.apply_workbook(self._state(), Path(run).expanduser())
+        self._fitted, notes = apply_workbook(self._state(), Path(run).expanduser())
         plain_console(quiet=not self.verbose).print(*notes, sep="\n", soft_wrap=True)
         return self
 
-    # Editing, for the distilled model
+    # Edits that move texts, which not every model takes
 
     def split_topic(self, topic: TopicKey, docs: Docs, into: int = 2) -> Self:
         """Divide a topic by its texts in ``docs``. The largest piece keeps its number and id."""
-        into = check_value("into", into, AtLeastTwo)
-        self._fitted = editing.split_topic(self._state(), topic, docs, into)
-        return self
+        return self._edit(edits.Split(topic, into), docs)
 
     def add_topic(self, name: str, examples: Iterable[str], docs: Docs | None = None) -> Self:
         """Add a topic that has these ``examples``, and the texts that cluster with them.
 
         ``docs`` show how far it reaches; without them it takes only close matches.
         """
-        self._fitted = editing.add_topic(self._state(), name, examples, docs)
-        return self
+        return self._edit(edits.Add(name, examples), () if docs is None else docs)
 
     def correct(self, texts: Iterable[str], topics: TopicKey | Iterable[TopicKey]) -> Self:
         """From now on give each text, and any very like it, its topic. No text is stored."""
-        self._fitted = editing.correct(self._state(), texts, topics)
-        return self
+        documents = documents_of(texts)
+        keys: Any = topics if _is_list(topics) else [topics] * len(documents)
+        return self._edit(edits.Correct(documents, list(keys)))
 
     def update(self, docs: Docs) -> Self:
         """Add topics for the themes of new documents that fit no topic. Nothing else changes."""
-        self._fitted = editing.update(self._state(), docs)
-        return self
+        return self._edit(edits.Update(), docs)
 
     @property
     def new_topic_ids_(self) -> list[str]:
@@ -490,38 +475,24 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         if held_out is not None and not fit:
             raise TopicGraphError("held_out needs fit=True. For new documents, use score(docs).")
-        settings = self._settings() if fit else None
-        size = settings.sample_size if settings else 0 if update else None
-        carried = self._kept_by_refit() if fit else self._up_to_date().carried
-        shown = ReportSettings.checked(report, carried)
-        params = self.get_params(deep=False)
-        files = shown.files() | training_files(self.checkpoint_dir if fit else None, Path(folder))
-        plan = plan_run(overwrite, files, params, config, [reference, vectors])
-        with open_output(folder, plan, shown, carried, self.verbose, self.distributed) as out:
-            out.timings |= timings or {}
-            out.read(docs, size, ids=ids, labels=labels, groups=groups, times=times)
-            out.refuse_if_streamed(embeddings=embeddings)
-            out.ask_for(reference, vectors, accuracy)
-            if settings:
-                self._fitted, found = out.fit(settings, embeddings, held_out)
-            else:
-                if update:
-                    self.update(out.training)
-                out.read_scoring_files(self._state().reader)
-                found = self._state().label(out.records, embeddings)
-            state = self._state()
-            if update:  # A sample is what the report recognises them by.
-                fingerprint = found.reading.corpus.fingerprint
-                state.last_update = replace(state.last_update, documents=fingerprint)
-            if namer:
-                result = shown.shown(state.result(out.records, found), carried)
-                state.topics = results.named_by(namer, state.topics, result, out.say)
-            if not out.writes:
-                return {}
-            out.save(state, params, config, grouping_columns(out.records))
-            metrics = out.write(state, found, new or update, summary)
-        state.run = out.home.resolve()
-        return metrics
+        job = results.Job(
+            order=self._order(folder, overwrite, report, config),
+            fitted=getattr(self, "_fitted", None) if fit else self._up_to_date(),
+            settings=self._settings() if fit else None,
+            update=update and not fit,
+            new=new,
+            columns={"ids": ids, "labels": labels, "groups": groups, "times": times},
+            embeddings=embeddings,
+            scoring=Scoring(reference, vectors, held_out, accuracy),
+            timings=timings or {},
+            namer=namer,
+            summary=summary,
+        )
+        try:
+            return job.run(docs)
+        finally:
+            if job.fitted:
+                self._fitted = job.fitted
 
     def write_parts(
         self,
@@ -541,27 +512,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
             scheduler: A Dask scheduler's address. Its workers must see ``files`` and ``folder``.
             reading: The arguments of ``datasets.read_file``, such as ``{"text_column": "body"}``.
         """
-        state, notes = self._up_to_date(), list[str]()
-        parts = find_parts(files, Path(folder).expanduser(), notes.append)
-        shown = ReportSettings.checked(report, state.carried)
-        params = self.get_params(deep=False)
-        plan = plan_run(overwrite, shown.files(of_rows=False), params, config, parts.values())
-        with open_output(folder, plan, shown, state.carried, self.verbose) as out:
-            out.say(*notes)
-            out.save(state, params, config, reading or {})
-            metrics = out.write_parts(state, parts, reading or {}, scheduler)
-        state.run = out.home.resolve()
-        return metrics
+        order = self._order(folder, overwrite, report, config)
+        return results.write_parts(self._up_to_date(), files, order, reading or {}, scheduler)
 
     def write_labels(
         self, chunks: Iterable[Docs], folder: FilePath, *, overwrite: bool = False, **report: Any
     ) -> None:
         """Write only ``documents.csv`` and ``doc_topics.npy``, in one pass over ``chunks``."""
-        state = self._up_to_date()
-        shown = ReportSettings.checked(report, state.carried)
-        plan = Plan(overwrite, shown.files(of_topics=False), stale=LABEL_FILES)
-        with open_output(folder, plan, shown, state.carried, self.verbose) as out:
-            out.write_labels(state, chunks, self.get_params(deep=False))
+        results.write_labels(self._up_to_date(), chunks, self._order(folder, overwrite, report))
 
     def save(self, path: FilePath) -> None:
         """Write the model into a folder, atomically replacing a model that is there."""
@@ -602,8 +560,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
             refuse_pending_edits(state.run, state.carried.applied_edits)
         return state
 
-    def _kept_by_refit(self) -> Carried:
-        return self._fitted.carried.after_refit() if self.__sklearn_is_fitted__() else Carried()
+    def _edit(self, edit: edits.Edit, docs: Docs = ()) -> Self:
+        self._fitted = apply_edit(self._state(), edit, documents_of(docs))
+        return self
+
+    def _order(
+        self, folder: FilePath, overwrite: bool, report: dict, config: Mapping | None = None
+    ) -> Order:
+        return Order(folder, overwrite, report, self.get_params(deep=False), config)
 
     def _shown(self, records: Records, embeddings: ArrayLike | None) -> Result:
         carried = self._state().carried

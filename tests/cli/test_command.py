@@ -11,9 +11,8 @@ from commands import RUN_FILES, names_in, read_json, read_rows, run, write_rows
 from flags import contents, refusal, topicgraph, type_in, write_month
 from tickets import LABELS, LATER, TEXTS, tickets
 from topicgraph import TopicModel
-from topicgraph.cli.flags import in_flags
 
-FILES = RUN_FILES - {"checkpoint.safetensors"} | {"results.xlsx"}
+FILES = RUN_FILES - {"checkpoint.safetensors"} | {"results.xlsx", "rows.parquet"}
 FIT = "fit march.csv --encoder none --out march"
 
 
@@ -165,12 +164,3 @@ def test_a_correction_that_the_model_cannot_take_names_its_cell():
     row = read_rows("march/documents.csv")[0]
     type_in("march/results.xlsx", "Documents", 2, topic_id="T2" if row["topic"] == "0" else "T1")
     assert re.search(r"Documents![A-Z]2: .*distilled", refusal("edit march --out edited"))
-
-
-def test_keys_become_flags_and_file_names_stay():
-    assert in_flags("It's 'text.keep', or text.keep") == "It's 'text.keep', or --keep"
-    message = "Set text.keep=[a,b] or model=lda for /my/output_dir and x.report.title"
-    assert (
-        in_flags(message)
-        == "Set --keep a --keep b or --model lda for /my/output_dir and x.report.title"
-    )

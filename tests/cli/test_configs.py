@@ -39,7 +39,7 @@ def test_every_config_gives_valid_settings(choice):
 
 
 def test_the_command_has_the_estimators_defaults():
-    params, defaults = estimator_params(composed(), None), TopicModel().get_params()
+    params, defaults = estimator_params(composed(), None), TopicModel("spectral").get_params()
     assert params.pop("word_vectors") == {"name": defaults.pop("word_vectors")}
     assert {key for key in defaults if params[key] != defaults[key]} == {"model_options", "verbose"}
 

@@ -11,8 +11,7 @@ from flags import refusal, topicgraph
 from tickets import TEXTS, fitted
 from topicgraph.cli import inputs
 from topicgraph.datasets import Records, read_chunks
-from topicgraph.jobs import labelling as streaming
-from topicgraph.jobs import spool
+from topicgraph.jobs import intake, labelling
 
 pytestmark = pytest.mark.usefixtures("bare_pages")
 
@@ -39,8 +38,8 @@ def _march():
 
 @pytest.fixture
 def _streamed(monkeypatch):
-    monkeypatch.setattr(spool, "IN_MEMORY", 50)
-    monkeypatch.setattr(spool, "SAMPLE", 10)
+    monkeypatch.setattr(intake, "IN_MEMORY", 50)
+    monkeypatch.setattr(intake, "SAMPLE", 10)
     monkeypatch.setattr(inputs, "read_chunks", partial(read_chunks, chunk_size=40))
 
 
@@ -96,7 +95,7 @@ def test_all_the_dates_of_a_streamed_file_decide_and_before_the_labelling(monkey
     assert periods("settled") == [f"2024-03-{day:02}" for day in range(1, 14)]
     topicgraph("predict settled open.csv --out as-before")
     assert periods("as-before") == periods("settled")[:-1]
-    monkeypatch.delattr(streaming.Labeller, "label_chunks")
+    monkeypatch.delattr(labelling.Labeller, "label_chunks")
     assert "--date-order" in refusal("predict model open.csv --time day --out open")
 
 

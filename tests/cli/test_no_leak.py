@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import openpyxl
+import pyarrow.parquet
 import pytest
 
 from commands import attempt, read_json, read_rows, write_rows
@@ -16,7 +17,7 @@ from tickets import LATER, TEXTS, fitted, tickets
 from topicgraph import TopicModel
 from topicgraph.cli import inputs
 from topicgraph.datasets import read_chunks
-from topicgraph.jobs import spool
+from topicgraph.jobs import intake
 from topicgraph.store.run_files import RAW_FILES
 from workbooks import columns
 
@@ -62,6 +63,11 @@ def readable(path):
         with zipfile.ZipFile(path) as book:
             parts = [book.read(name) for name in book.namelist() if "theme" not in name]
         return html.unescape(b"\n".join(parts).decode())
+    if path.suffix == ".parquet":
+        try:
+            return str(pyarrow.parquet.read_table(path).to_pydict())
+        except OSError:  # It is encrypted.
+            return path.read_bytes().decode("latin-1")
     return html.unescape(path.read_text(encoding="utf-8"))
 
 
@@ -84,14 +90,14 @@ def test_the_search_finds_every_secret_of_an_unmasked_run():
     printed = topicgraph(f"{FIT.replace('--mask', '')} --out run")
     found = leaks("run", printed)
     assert {secret for _, secret in found} > set(SECRETS)
-    assert ("run/topics.csv", "qwxrty") in found
+    assert {("run/topics.csv", "qwxrty"), ("run/rows.parquet", "zelda")} < found
 
 
 @pytest.mark.parametrize("is_streamed", [False, True])
 def test_a_masked_fit_and_all_that_follow_from_it(monkeypatch, is_streamed):
     if is_streamed:
-        monkeypatch.setattr(spool, "IN_MEMORY", 100)
-        monkeypatch.setattr(spool, "SAMPLE", 200)
+        monkeypatch.setattr(intake, "IN_MEMORY", 100)
+        monkeypatch.setattr(intake, "SAMPLE", 200)
         monkeypatch.setattr(inputs, "read_chunks", partial(read_chunks, chunk_size=70))
     printed = topicgraph(f"{FIT} --out run")
     assert leaks("run", printed) == set()

@@ -188,7 +188,7 @@ def test_python_writes_nothing_until_it_has_the_edits(run):
 def test_after_an_edit_either_folder_can_go_on(run):
     type_in("run/results.xlsx", "Topics", 2, name="Mine")
     command = stopped("update run march.csv --out new").partition("Run topicgraph ")[2]
-    topicgraph(command.partition(" (in Python")[0])
+    topicgraph(command.partition(", and go on")[0])
     topicgraph("update run-edited march.csv --out new")
     assert read_rows("new/topics.csv")[0]["name"] == "Mine"
     assert "rename results.xlsx" in stopped(f"{FIT} --out run --overwrite")

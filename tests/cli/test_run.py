@@ -46,7 +46,7 @@ def test_a_run_writes_its_files_and_nothing_else(texts):
 
     theta = np.load("out/doc_topics.npy")
     np.testing.assert_allclose(TopicModel.load("out/model").transform(texts), theta, atol=1e-5)
-    in_python = TopicModel(num_topics=3, max_epochs=1).fit_transform(texts)
+    in_python = TopicModel("spectral", 3, max_epochs=1).fit_transform(texts)
     np.testing.assert_allclose(in_python, theta, atol=1e-5)
 
 

@@ -20,7 +20,7 @@ from tickets import LATER, TEXTS, fitted, tickets
 from topicgraph import TopicModel
 from topicgraph.cli import inputs
 from topicgraph.datasets import Records, read_chunks
-from topicgraph.jobs import spool
+from topicgraph.jobs import intake
 from topicgraph.text import documents
 
 COLUMNS = "--text text --group shop --time day --label theme"
@@ -50,8 +50,8 @@ def _year(texts):
 @pytest.fixture
 def streaming(monkeypatch):
     def start(threads=1):
-        monkeypatch.setattr(spool, "IN_MEMORY", 400)
-        monkeypatch.setattr(spool, "SAMPLE", 300)
+        monkeypatch.setattr(intake, "IN_MEMORY", 400)
+        monkeypatch.setattr(intake, "SAMPLE", 300)
         monkeypatch.setattr(inputs, "read_chunks", partial(read_chunks, chunk_size=250))
         monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
 
@@ -152,13 +152,6 @@ def test_chunks_must_have_the_same_columns():
     chunks = [Records(TEXTS), Records(TEXTS, groups=TEXTS)]
     with pytest.raises(ValueError, match="differ in their columns"):
         fitted("none").write_results(iter(chunks), "new")
-
-
-@pytest.mark.parametrize("cells", [["", "é\ud800"], ["a\0b", ""], [["a", "b"], []], [""]])
-def test_a_chunk_comes_back_from_the_disk_as_it_was(cells):
-    records = Records(cells, groups=["x"] * len(cells), columns={"n": ["1"] * len(cells)})
-    [(file, _)] = spool.Spool([records], Path("spool"), 0, False).files
-    assert spool.take(file) == records
 
 
 def test_columns_may_be_arrays():

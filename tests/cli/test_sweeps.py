@@ -21,7 +21,7 @@ from commands import (
 )
 from topicgraph.analysis.sweep_jobs import SUMMARY_FILES
 from topicgraph.discovery import word_graph
-from topicgraph.jobs import output as results
+from topicgraph.jobs import results
 from topicgraph.text.preprocessor import Preprocessor
 
 SWEEP = ("-m", *TEXTS, "trainer.max_epochs=1", "output_dir=out")

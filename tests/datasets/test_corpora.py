@@ -184,7 +184,7 @@ def test_allnews_sample_is_seeded_and_spans_the_files(put):
     assert ids == sorted(set(ids)) == load_dataset("allnews", sample=20).ids
     assert (len(ids), ids[0][0], ids[-1][0]) == (20, "1", "2")
     assert ids != load_dataset("allnews", sample=20, seed=1).ids
-    with pytest.raises(TopicGraphError, match=r"dataset\.sample .* 100 records"):
+    with pytest.raises(TopicGraphError, match=r"sample .* 100 records"):
         load_dataset("allnews", sample=101)
 
 
@@ -207,7 +207,7 @@ def test_labels_that_do_not_match_their_texts_are_refused(put):
         ("20ng_prodlda", {"split": "dev"}, "train or test"),
         ("20ng_prodlda", {"order": "random"}, "published, shuffled or restored"),
         ("banking77", {"split": "val"}, "one of train, test"),
-        ("file", {}, "set dataset.path"),
+        ("file", {}, "set the path"),
     ],
 )
 def test_mistake_gets_a_plain_message(put, name, options, message):

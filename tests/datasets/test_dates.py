@@ -71,7 +71,7 @@ def test_coarse_dates_are_not_cut_finer(times, labels):
 
 
 def test_an_ambiguous_day_and_month_is_asked_about():
-    with pytest.raises(TopicGraphError, match=r"(?s)3 April 2024 or 4 March.*report\.date_order"):
+    with pytest.raises(TopicGraphError, match=r"(?s)3 April 2024 or 4 March.*date_order"):
         parse_periods(["3/4/2024", "5/6/2024 10:00", "2024-01-20"])
 
 
@@ -167,7 +167,7 @@ def test_one_mistyped_year_among_few_does_not_set_the_period():
 
 def test_a_column_with_both_orders_is_asked_about():
     times = ["13/4/2024", "4/13/2024"]
-    with pytest.raises(TopicGraphError, match=r"report\.date_order"):
+    with pytest.raises(TopicGraphError, match=r"date_order"):
         parse_periods(times)
     assert days(times, date_order="dmy") == ["2024-04-13", None]
 
@@ -190,10 +190,10 @@ def test_blank_and_unreadable_dates_are_counted():
 @pytest.mark.parametrize(
     ("times", "settings", "key"),
     [
-        (["high", "low"], {}, "dataset.time_column"),
-        ([], {}, "dataset.time_column"),
-        (["2024"], {"period": "hour"}, "report.period"),
-        (["2024"], {"date_order": "ydm"}, "report.date_order"),
+        (["high", "low"], {}, "time_column"),
+        ([], {}, "time_column"),
+        (["2024"], {"period": "hour"}, "period"),
+        (["2024"], {"date_order": "ydm"}, "date_order"),
     ],
 )
 def test_bad_input_names_the_setting(times, settings, key):

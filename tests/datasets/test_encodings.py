@@ -38,7 +38,7 @@ def test_windows_1252_is_read_with_a_warning(read):
     records = read("a.txt", saved(lines, "cp1252"))
     assert records.texts == lines
     assert "Windows-1252" in records.notes[0]
-    assert "dataset.encoding" in records.notes[0]
+    assert "set encoding" in records.notes[0]
 
 
 def test_named_encoding_is_used_without_a_warning(read):
@@ -66,7 +66,7 @@ def test_a_character_that_was_cut_short_spoils_no_other(write, lines, place, row
     cells[row] = before.encode() + letter.encode()[:-1] + after.encode()
     texts[row] = f"{before}\ufffd{after}"
     path = write("a.csv", b"\n".join([b"text", *cells, b""]))
-    with pytest.raises(TopicGraphError, match=rf"(?s)line {row + 2} has .*encoding=utf-8"):
+    with pytest.raises(TopicGraphError, match=rf"(?s)line {row + 2} has .*encoding='utf-8'"):
         read_chunks(path)
     [records] = read_chunks(path, encoding="utf-8")
     assert records.texts == texts
@@ -77,7 +77,7 @@ def test_files_of_two_encodings_that_were_joined_are_refused_with_the_line(read)
     content = saved(GERMAN * 150, "utf-8") + saved(GERMAN * 100, "cp1252")
     with pytest.raises(TopicGraphError, match="line 301 has"):
         read("a.txt", content)
-    with pytest.raises(TopicGraphError, match=r"not valid utf-8, first on line 301.*\.encoding"):
+    with pytest.raises(TopicGraphError, match=r"not valid utf-8, first on line 301.*encoding"):
         read("a.txt", content, encoding="utf-8")
 
 

@@ -104,7 +104,7 @@ def test_json_list_of_strings_keeps_every_entry(read):
 
 def test_one_of_several_json_lists_is_chosen_by_its_key(read):
     content = as_json({"train": [{"text": "a"}], "test": [{"text": "b"}]})
-    with pytest.raises(TopicGraphError, match=r"dataset\.sheet to one of 'train', 'test'"):
+    with pytest.raises(TopicGraphError, match=r"sheet to one of 'train', 'test'"):
         read("a.json", content)
     assert read("a.json", content, sheet="test").texts == ["b"]
 
@@ -121,7 +121,7 @@ def test_typed_cells_are_written_as_people_write_them(read):
 
 def test_one_of_several_sheets_is_chosen_by_name_number_or_column(read):
     content = workbook(**{"2024": [HEADER, *ROWS], "Later": [["comment"], ["slow"], [], ["dear"]]})
-    with pytest.raises(TopicGraphError, match=r"dataset\.sheet to one of '2024', 'Later'"):
+    with pytest.raises(TopicGraphError, match=r"sheet to one of '2024', 'Later'"):
         read("a.xlsx", content)
     assert read("a.xlsx", content, sheet=2024).texts == TEXTS
     for settings in ({"sheet": 2}, {"sheet": "later"}, {"text_column": "comment"}):
@@ -177,12 +177,12 @@ def test_archive_is_to_be_unpacked(tmp_path):
         ("a.pdf", b"%PDF-1.7\n", {}, "is not text"),
         ("a.pkl", pickle.dumps(ROWS), {}, "is not text"),
         ("a.xls", b"<html><table></table></html>", {}, "is HTML"),
-        ("a.csv", delimited(), {"format": "doc"}, "dataset.format"),
+        ("a.csv", delimited(), {"format": "doc"}, "format"),
         ("a.csv", delimited(), {"encoding": "zip"}, "not an encoding"),
         ("a.csv", delimited(), {"encoding": "ascii"}, "not valid ascii"),
-        ("a.csv", delimited(), {"separator": "::"}, "dataset.separator"),
-        ("a.csv", delimited(), {"header_row": -1}, "dataset.header_row"),
-        ("a.csv", delimited(), {"header_row": 99}, "dataset.header_row"),
+        ("a.csv", delimited(), {"separator": "::"}, "separator"),
+        ("a.csv", delimited(), {"header_row": -1}, "header_row"),
+        ("a.csv", delimited(), {"header_row": 99}, "header_row"),
         ("a.xlsx", workbook(Data=ROWS), {"sheet": "x"}, "no sheet 'x'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

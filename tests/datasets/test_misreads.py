@@ -48,7 +48,7 @@ def test_a_value_that_is_named_as_a_column_makes_no_header(read, kinds, header, 
 
 @pytest.mark.parametrize("content", ["Q1\nslow\ncomment\nlate\n", "text\ncomment\nslow\n"])
 def test_an_answer_makes_no_header_of_a_single_column(read, content):
-    with pytest.raises(TopicGraphError, match=r"no column 'comment'.*dataset\.header_row"):
+    with pytest.raises(TopicGraphError, match=r"no column 'comment'.*header_row"):
         read("a.csv", content, text_column="comment")
 
 

@@ -85,7 +85,7 @@ def test_an_odd_first_respondent_is_a_record(read, first):
 
 def test_header_row_keeps_a_row_that_was_only_guessed_to_be_a_header(read):
     content = delimited([IDS, WORDING, *RECORDS])
-    assert "dataset.header_row=1" in " ".join(read("a.csv", content).notes)
+    assert "header_row=1" in " ".join(read("a.csv", content).notes)
     assert read("a.csv", content, header_row=1, text_column="Q2").texts == [QUESTION, *ANSWERS]
 
 

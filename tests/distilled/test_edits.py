@@ -142,7 +142,7 @@ def test_a_year_with_nothing_new_changes_nothing():
     ],
 )
 def test_other_models_say_which_model_can(edit):
-    with pytest.raises(TopicGraphError, match="needs the distilled model"):
+    with pytest.raises(TopicGraphError, match=r"spectral cannot\. Fit with model='distilled'"):
         edit(zoo.fitted("spectral"))
 
 

@@ -59,13 +59,13 @@ def test_one_word_five_thousand_times_keeps_the_loss_finite(name, init):
 @pytest.mark.parametrize(
     ("texts", "params", "message"),
     [
-        (["refund", "slow", "login"] * 10, {}, "no word pairs.*text.min_df"),
-        (["the of and", "it is the"] * 10, {}, "stop words.*text.language"),
+        (["refund", "slow", "login"] * 10, {}, "no word pairs.*min_df"),
+        (["the of and", "it is the"] * 10, {}, "stop words.*language"),
         ([], {}, "no documents.*dataset.path"),
-        (["", " "], {}, "holds a word.*dataset.text_column"),
+        (["", " "], {}, "holds a word.*text_column"),
         (TEXTS[:4], {"num_topics": 5, "min_df": 1}, r"than documents.*\(4\).*model.num_topics"),
         (TICKETS, {"num_topics": 12}, "than words.*model.num_topics"),
-        (TICKETS, {"min_df": 15}, r"\d+ .*text.min_df"),
+        (TICKETS, {"min_df": 15}, r"\d+ .*min_df"),
     ],
 )
 def test_a_corpus_without_topics_is_refused_plainly(name, texts, params, message):
@@ -89,7 +89,7 @@ def test_odd_corpora_give_a_finite_result(name, init, corpus):
 @pytest.mark.parametrize("corpus", ODD_CORPORA)
 def test_odd_corpora_get_a_report(corpus, tmp_path):
     texts, _ = ODD_CORPORA[corpus]
-    model = TopicModel().fit(texts)
+    model = TopicModel("spectral").fit(texts)
     assert model.top_words(1)[0][0] in model.report(texts, tmp_path / "r.html").read_text("utf-8")
 
 

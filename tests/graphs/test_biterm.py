@@ -91,7 +91,7 @@ def test_a_window_must_hold_a_pair(build):
 def test_too_many_biterms_are_refused_with_the_settings_to_lower(monkeypatch):
     monkeypatch.setattr(limits, "MAX_EDGES", 100)
     assert biterm_graph([range(20)], window=3).num_edges == 74
-    with pytest.raises(TopicGraphError, match=r"limit is 100 edges.*model\.window"):
+    with pytest.raises(TopicGraphError, match=r"limit is 100 edges.*model_options\['window'"):
         biterm_graph([range(20)], window=10)
 
 

@@ -57,7 +57,7 @@ def test_an_unknown_weighting_is_refused():
 
 
 def test_a_huge_graph_is_refused_before_it_is_built():
-    with pytest.raises(TopicGraphError, match=r"10,000,000,000 edges.* GB.*text\.max_words"):
+    with pytest.raises(TopicGraphError, match=r"10,000,000,000 edges.* GB.*max_words"):
         cooccurrence_graph([range(100_000)])
 
 

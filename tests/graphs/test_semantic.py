@@ -83,12 +83,14 @@ def test_impossible_arguments_are_refused(vectors, options, message):
 
 
 def test_a_huge_graph_is_refused_from_its_first_rows():
-    with pytest.raises(TopicGraphError, match=r"399,980,000 edges.*model\.semantic_threshold"):
+    with pytest.raises(
+        TopicGraphError, match=r"399,980,000 edges.*model_options\['semantic_threshold'"
+    ):
         semantic_graph(np.ones((20_000, 2)), threshold=0.5)
 
 
 def test_too_many_neighbours_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_EDGES", 100)
     assert semantic_graph(np.ones((5, 2)), num_neighbors=1000).num_edges == 20
-    with pytest.raises(TopicGraphError, match=r"model\.semantic_neighbors"):
+    with pytest.raises(TopicGraphError, match=r"model_options\['semantic_neighbors'"):
         semantic_graph(np.ones((20, 2)), num_neighbors=10)

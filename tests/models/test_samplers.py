@@ -189,13 +189,13 @@ def test_variational_lda_has_the_topics_of_scikit_learns_batch_method():
     )
     np.testing.assert_allclose(model.word_counts.T + BETA, peer.components_)
     assert losses[-1] < losses[0]
-    with pytest.raises(TopicGraphError, match=r"model\.alpha"):
+    with pytest.raises(TopicGraphError, match=r"model_options\['alpha'"):
         fit(LDA(alpha=2.5, inference="variational"), docs)
 
 
 def test_too_many_biterms_are_refused(monkeypatch):
     monkeypatch.setattr(btm, "MAX_BITERMS", 5)
-    with pytest.raises(TopicGraphError, match=r"6 biterms.*model\.window"):
+    with pytest.raises(TopicGraphError, match=r"6 biterms.*model_options\['window'"):
         fit(BTM(), [[0, 1, 2, 3]])
 
 

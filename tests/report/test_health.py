@@ -7,6 +7,7 @@ from report_results import make_result, themed_texts, tickets
 from topicgraph.analysis import lift as cooccurrence
 from topicgraph.analysis.health import check_health
 from topicgraph.text.preprocessor import STATUSES
+from topicgraph.topics.edits import Split
 
 
 def found(result):
@@ -31,13 +32,13 @@ def test_themes_cut_into_four_are_duplicates(monkeypatch, max_tokens):
     findings = check_health(make_result(texts, split(texts, labels, [4] * 3)))
     assert {finding.kind for finding in findings} == {"duplicate_topics"}
     assert [finding.topics for finding in findings] == [(0, 1, 2, 3), (4, 5, 6, 7), (8, 9, 10, 11)]
-    assert "model.num_topics to about 3" in findings[0].advice
+    assert "num_topics=3" in findings[0].advice
 
 
 def test_empty_topics_are_unused():
     finding = found(make_result(*themed_texts([200] * 3), 12))["unused_topics"]
     assert finding.topics == tuple(range(3, 12))
-    assert "model.num_topics to about 3" in finding.advice
+    assert "num_topics=3" in finding.advice
 
 
 def test_one_theme_in_several_topics_is_dominant():
@@ -84,7 +85,7 @@ def test_unassigned_documents_are_counted_by_reason():
     result.status[85:] = 3
     finding = found(result)["unassigned_documents"]
     assert "20% of the documents: 5 empty, 15 with no known word" in finding.message
-    assert "text.min_df" in finding.advice
+    assert "min_df" in finding.advice
 
 
 def test_lost_words_name_the_filter_that_took_most():
@@ -92,7 +93,7 @@ def test_lost_words_name_the_filter_that_took_most():
     result.filters |= {"tokens_seen": 6000, "removed_by_min_df": 5, "removed_by_max_words": 900}
     finding = found(result)["lost_words"]
     assert "10% of the text" in finding.message
-    assert "text.max_words" in finding.advice
+    assert "max_words" in finding.advice
 
 
 def test_a_finding_names_its_topics_and_gives_the_call():
@@ -115,7 +116,7 @@ def test_there_are_five_findings_at_most():
     texts, labels = themed_texts([200] * 8)
     findings = check_health(make_result(texts, split(texts, labels, [2] * 8), 17))
     assert [finding.kind for finding in findings] == ["duplicate_topics"] * 4 + ["unused_topics"]
-    assert all("model.num_topics to about 8" in finding.advice for finding in findings)
+    assert all("num_topics=8" in finding.advice for finding in findings)
 
 
 def test_fewer_topics_are_never_advised_beside_more():
@@ -128,16 +129,15 @@ def test_fewer_topics_are_never_advised_beside_more():
     ]
 
 
-@pytest.mark.parametrize(
-    ("model", "step"), [("spectral", "model=distilled"), ("distilled", '"T1"')]
-)
-def test_a_large_topic_of_many_themes_is_a_catch_all(model, step):
+@pytest.mark.parametrize(("can_split", "step"), [(False, "model='distilled'"), (True, '"T1"')])
+def test_a_large_topic_of_many_themes_is_a_catch_all(can_split, step):
     texts, labels = themed_texts([30] * 10 + [100] * 4)
     result = make_result(texts, np.maximum(labels - 9, 0))
-    result.model_name = model
+    result.can_split = can_split
     finding = found(result)["catch_all"]
     assert finding.topics == (0,)
     assert step in finding.advice
+    assert finding.edit == (Split("T1") if can_split else None)
 
 
 def test_a_topic_that_repeats_the_group_is_reported_with_its_word():
@@ -146,7 +146,7 @@ def test_a_topic_that_repeats_the_group_is_reported_with_its_word():
     groups = ["Acme Air"] * 100 + ["Other"] * 100 + ["Third", "Fourth"] * 100
     finding = found(make_result(texts, labels, groups=groups))["group_topics"]
     assert (finding.topics, finding.words) == ((0,), ("acme",))
-    assert "text.stop_words=[acme]" in finding.advice
+    assert "stop_words=['acme']" in finding.advice
     assert not found(make_result(texts, labels, groups=["web", "app"] * 200))
 
 

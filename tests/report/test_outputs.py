@@ -11,6 +11,7 @@ from topicgraph.report import outputs
 from topicgraph.report.document_files import DocumentWriter
 from topicgraph.store.folder import replacing
 from topicgraph.store.plans import Plan
+from topicgraph.topics.labels import Labels
 from workbooks import spiking
 
 COLUMNS = ["id", "text", "topic", "probability", "status", "topic_name"]
@@ -23,15 +24,24 @@ def rows(path):
 
 
 def write_outputs(result, folder):
-    about = result.num_topics, result.names, result.topic_ids, result.parents
+    about = result.names, result.topic_ids, result.parents
+    labels = Labels(result.theta, result.assignments, result.status, result.fits)
     with replacing(folder, Plan(True)) as new, DocumentWriter(new, *about) as writer:
-        writer.write(result.records, result.theta, result.assignments, result.status, result.fits)
+        writer.append(writer.render(0, result.records, labels))
         outputs.write_outputs(result, new)
 
 
 def chunk(size, num_topics=2):
     theta = np.random.default_rng(size).random((size, num_topics), np.float32)
-    return Records(["a text"] * size), theta, theta.argmax(1), np.zeros(size, int)
+    return Records(["a text"] * size), Labels(theta, theta.argmax(1), np.zeros(size, int))
+
+
+def write_chunks(folder, chunks, num_topics=2):
+    start = 0
+    with DocumentWriter(folder, *[["name"] * num_topics] * 3) as writer:
+        for records, labels in chunks:
+            writer.append(writer.render(start, records, labels))
+            start += len(records)
 
 
 def test_documents_keep_their_order_ids_and_columns(tmp_path):
@@ -71,36 +81,27 @@ def test_breakdowns_are_written_only_where_they_apply(tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {*FILES, ".topicgraph-run.json"}
 
 
-@pytest.mark.parametrize("sizes", [(), (0,), (9, 0, 1200)])
+@pytest.mark.parametrize("sizes", [(0,), (9, 0, 1200)])
 def test_chunks_join_into_one_table_and_one_matrix(tmp_path, sizes):
-    with DocumentWriter(tmp_path, 2) as writer:
-        for size in sizes:
-            writer.write(*chunk(size))
+    write_chunks(tmp_path, map(chunk, sizes))
     header, *documents = rows(tmp_path / "documents.csv")
-    assert header == COLUMNS
+    assert header == [*COLUMNS, "topic_id", "parent", "fits"]
     assert [int(row[0]) for row in documents] == list(range(sum(sizes)))
-    expected = np.concatenate([chunk(size)[1] for size in (0, *sizes)])
+    expected = np.concatenate([chunk(size)[1].theta for size in (0, *sizes)])
     np.testing.assert_array_equal(np.load(tmp_path / "doc_topics.npy"), expected, strict=True)
 
 
 def test_a_failed_write_leaves_the_old_files(tmp_path):
-    def write(*chunks):
-        with DocumentWriter(tmp_path, 2) as writer:
-            for arguments in chunks:
-                writer.write(*arguments)
-
-    write(chunk(3))
+    write_chunks(tmp_path, [chunk(3)])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(ValueError, match="theta"):
-        write(chunk(5), chunk(5, num_topics=3))
+        write_chunks(tmp_path, [chunk(5), chunk(5, num_topics=3)])
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_chunks_are_not_held_in_memory(tmp_path):
     tracemalloc.start()
-    with DocumentWriter(tmp_path, 200) as writer:
-        for _ in range(50):
-            writer.write(*chunk(200, 200))
+    write_chunks(tmp_path, (chunk(200, 200) for _ in range(50)), 200)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < (tmp_path / "doc_topics.npy").stat().st_size / 4

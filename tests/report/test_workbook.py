@@ -9,6 +9,7 @@ from topicgraph.report.document_files import DocumentWriter
 from topicgraph.report.outputs import write_outputs
 from topicgraph.store.folder import replacing
 from topicgraph.store.plans import Plan
+from topicgraph.topics.labels import Labels
 from workbooks import columns, five_topics, opened, spiking
 
 AWKWARD = [
@@ -128,8 +129,9 @@ def test_masking_reaches_every_file_but_the_csv_tables(tmp_path):
     assert set(result.top_words[0]) == {"refund", "call", "booking", "card", "ending", "in", "pnr"}
 
     write_outputs(result, tmp_path, workbook=True)
-    with DocumentWriter(tmp_path, 1) as writer:
-        writer.write(result.records, result.theta, result.assignments, result.status)
+    with DocumentWriter(tmp_path, result.names, result.topic_ids, result.parents) as writer:
+        labels = Labels(result.theta, result.assignments, result.status)
+        writer.append(writer.render(0, result.records, labels))
     book = openpyxl.load_workbook(tmp_path / "results.xlsx")
     shown = str([list(sheet.values) for sheet in book]).lower()
     assert [secret for secret in secrets if secret.lower() in shown] == []

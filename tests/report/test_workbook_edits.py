@@ -60,7 +60,7 @@ def test_an_untouched_workbook_has_no_edits(path):
     result.names[:3] = "=a\0  b", "Same", "Same"
     opened(result, path)
     assert read(path, result) == Edits()
-    assert not read(path, result)
+    assert read(path, result).values() == []
 
 
 def test_every_kind_of_edit_is_read(path):
@@ -186,7 +186,7 @@ def test_a_deleted_row_is_no_drop(path):
     del book["Documents"]
     book.save(path)
     edits = read(path)
-    assert not edits
+    assert edits.values() == []
     assert "no row for T2" in edits.notes[0]
 
 

@@ -108,5 +108,4 @@ def test_a_saved_model_uses_its_own_run_lengths():
         return Preprocessor.from_dict(state).encode(docs).corpus.counts[:, [-1]].sum() > 0
 
     assert not reads_the_disclaimer(state)
-    assert not reads_the_disclaimer({key: state[key] for key in state if key != "rules"})
     assert reads_the_disclaimer(state | {"rules": state["rules"] | {"boilerplate_runs": [5]}})

@@ -135,9 +135,9 @@ def test_every_benchmark_token_survives(data_dir, name):
     [
         ([], {}, "no documents"),
         (["", None, "🙂"], {}, "None of the 3 documents.*text_column"),
-        (["the of", "and a"], {}, "only stop words.*text.language=none"),
-        (TICKETS, {"min_df": 2}, "stop words took 2, text.min_df=2 took 4.*lower text.min_df"),
-        (["card"] * 4, {"max_df": 0.5}, "text.max_df=2 took 1.*raise text.max_df"),
+        (["the of", "and a"], {}, "only stop words.*language='none'"),
+        (TICKETS, {"min_df": 2}, "stop words took 2, min_df=2 took 4.*lower min_df"),
+        (["card"] * 4, {"max_df": 0.5}, "max_df=2 took 1.*raise max_df"),
     ],
 )
 def test_having_no_words_names_the_cause_and_the_setting(docs, options, message):
@@ -161,7 +161,7 @@ def test_having_no_words_names_the_cause_and_the_setting(docs, options, message)
     ],
 )
 def test_a_bad_option_is_named(name, value):
-    with pytest.raises(TopicGraphError, match=f"text.{name}"):
+    with pytest.raises(TopicGraphError, match=f"{name}"):
         TextOptions(**{name: value})
 
 
@@ -173,7 +173,7 @@ def test_a_damaged_state_is_a_plain_error(damage):
 
 def test_recorded_rules_are_honoured_or_refused():
     state = fit(TICKETS)[0].to_dict()
-    rules, text = state.pop("rules"), f"card {'x' * 64} {'y' * 65}"
+    rules, text = state["rules"], f"card {'x' * 64} {'y' * 65}"
     assert Preprocessor.from_dict(state).tokenize(text) == ["card", "x" * 64]
     shorter = Preprocessor.from_dict(state | {"rules": rules | {"max_word_length": 10}})
     assert shorter.tokenize(text) == ["card"]

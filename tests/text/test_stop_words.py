@@ -79,7 +79,7 @@ def test_own_stop_words_come_from_a_file(tmp_path, encoding):
 
 
 def test_an_unreadable_stop_word_file_is_explained(tmp_path):
-    with pytest.raises(TopicGraphError, match=r"text\.stop_words: cannot read"):
+    with pytest.raises(TopicGraphError, match=r"stop_words: cannot read"):
         fit(["card"], stop_words=str(tmp_path / "stop.txt"))
     (tmp_path / "stop.txt").write_bytes("café".encode("cp1252"))
     with pytest.raises(TopicGraphError, match="Save it as UTF-8"):

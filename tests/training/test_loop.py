@@ -93,7 +93,7 @@ def test_a_second_ctrl_c_does_not_wait(ctrl_c):
 def test_divergence_is_named_and_the_checkpoint_survives(name, steps, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
     params = {"checkpoint_dir": tmp_path, "batch_size": 120, "max_epochs": steps}
-    message = r"loss term '\w+' is not finite at epoch \d+, step \d+.*trainer.learning_rate"
+    message = r"loss term '\w+' is not finite at epoch \d+, step \d+.*learning_rate"
     with pytest.raises(TopicGraphError, match=message):
         fit(name, learning_rate=1e30, **params)
     assert all(tensor.isfinite().all() for tensor in saved(tmp_path)[0].values())
@@ -106,7 +106,7 @@ def test_divergence_is_named_and_the_checkpoint_survives(name, steps, tmp_path, 
         ({"num_topics": 4}, "model.num_topics"),
         ({"max_words": 20}, "text settings"),
         ({"random_state": 1}, "seed"),
-        ({"batch_size": 7}, "trainer.batch_size"),
+        ({"batch_size": 7}, "batch_size"),
         ({"options": {"neighbors": 2}}, "model.neighbors"),
     ],
 )
@@ -161,7 +161,7 @@ def test_running_out_of_memory_says_what_to_reduce(monkeypatch):
         lambda *_: np.empty(too_much, "b"),
     ):
         monkeypatch.setattr(ProdLDA, "encode", allocate)
-        with pytest.raises(TopicGraphError, match=r"out of memory.*trainer.batch_size"):
+        with pytest.raises(TopicGraphError, match=r"out of memory.*batch_size"):
             make("prodlda").fit(FEW)
 
 

@@ -12,11 +12,12 @@ import pytest
 from huggingface_hub import constants, get_session, hf_api, hf_hub_download
 
 from topicgraph import TopicGraphError
-from topicgraph.cli.flags import in_flags
+from topicgraph.cli.voices import FlagVoice
 from topicgraph.vectors import hub
 from topicgraph.vectors.sentences import SentenceEncoder
 from topicgraph.vectors.teacher import load_teacher
 from topicgraph.vectors.word_vectors import MINILM, load_word_vectors
+from topicgraph.wording import speaking, worded
 
 MODEL = hub.Pinned("someone/model", "a" * 40)
 CONTENT = bytes(range(240))
@@ -113,7 +114,8 @@ class TestAnEmptyCache:
         with pytest.raises(TopicGraphError, match=f"Cannot download .*{cause}") as error:
             load_teacher(None, True, "cpu")
         assert time.monotonic() - start < PATIENCE + 4
-        assert "--encoder none" in in_flags(str(error.value))
+        with speaking(FlagVoice()):
+            assert "--encoder none" in worded(error.value.message)
         assert tuple(capfd.readouterr()) == ("", "")
 
     @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from topicgraph.analysis.result import Result
 from topicgraph.text.strings import one_line
+from topicgraph.topics.edits import Edit
+from topicgraph.wording import Message, Setting
 
 TOPICS_NAMED = 4
 
@@ -26,6 +28,17 @@ class Finding:
     words: tuple[str, ...] = ()
     is_grave: bool = False
 
+    @property
+    def edit(self) -> Edit | None:
+        """The edit that the advice proposes, if any."""
+        return next(Message(self.advice).each(Edit), None)
+
+    @property
+    def settings(self) -> list[Setting]:
+        """Those that the advice proposes a value for."""
+        named = Message(self.advice).each(Setting)
+        return [setting for setting in named if setting.value is not ...]
+
 
 def named(result: Result, topics: Sequence[int]) -> str:
     """``T1 (Fees: fee, charge, extra) and T2 (card, lost, stolen)``."""
@@ -38,6 +51,10 @@ def named(result: Result, topics: Sequence[int]) -> str:
     if rest := len(topics) - len(shown):
         shown.append(f"{rest:,} more")
     return joined(shown)
+
+
+def refit_with(change: str, count: int) -> Message:
+    return Message(f"{change} the number of topics, as with ", Setting("model.num_topics", count))
 
 
 def quoted(words: Iterable[str]) -> str:

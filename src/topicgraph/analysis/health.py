@@ -1,16 +1,18 @@
 """What may be wrong with a fitted model, and the one step to take about it."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from topicgraph.analysis import symptoms, trust
-from topicgraph.analysis.finding import Finding, named, quoted
+from topicgraph.analysis.finding import Finding, named, quoted, refit_with
 from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.result import Result
+from topicgraph.support.defaults import RECOMMENDED, TRAINED
 from topicgraph.text.strings import one_line
+from topicgraph.topics.edits import Drop, Merge, Split, Update
+from topicgraph.wording import Message, Setting, hint
 
 MAX_FINDINGS = 5
 MAX_UNASSIGNED = 0.05
@@ -70,7 +72,7 @@ def _findings(result: Result) -> list[Finding]:
     spare = len(unused) + sum(len(cluster) - 1 for cluster in clusters)
     enough = max(result.num_topics - spare, 2)
     lower = not weighty and spare >= MANY_SPARE * result.num_topics and enough < result.num_topics
-    fewer = f"Lower model.num_topics to about {enough}" if lower else ""
+    fewer = refit_with("Lower", enough) if lower else ""
 
     rest = [*_unused(result, unused, fewer), *_incoherent(result, incoherent), *of_input]
     room = max(MAX_FINDINGS - len(weighty) - len(rest), 1)
@@ -85,8 +87,8 @@ def _collapsed(result: Result) -> Iterator[Finding]:
     spread = np.abs(theta - theta.mean(axis=0)).sum(axis=1).mean() / 2
     largest = int(result.sizes.argmax())
     share = result.sizes[largest] / result.sizes.sum()
-    other = "spectral" if result.model_name == "distilled" else "distilled"
-    advice = f"Unless the documents really are all alike, fit again with model={other}."
+    other = Setting("model", TRAINED if result.model_name == RECOMMENDED else RECOMMENDED)
+    advice = Message("Unless the documents really are all alike, fit again with ", other, ".")
     # Beside topics that are in use, a very large one is only a very large theme.
     if share > MAX_TOPIC_SHARE and symptoms.unused(result).mean() >= 0.5:
         message = f"{named(result, [largest])} takes {share:.0%} of the assigned documents."
@@ -121,7 +123,7 @@ def _dominant_theme(result: Result, clusters: list[list[int]]) -> Iterator[Findi
         f"{subject} fills {named(result, theme)}. They hold "
         f"{result.sizes[theme].sum() / result.sizes.sum():.0%} of the assigned documents, so "
         "smaller themes may have no topic of their own.",
-        f"Raise model.num_topics to about {result.num_topics + len(theme)}.",
+        refit_with("Raise", result.num_topics + len(theme)) + ".",
         tuple(theme),
     )
 
@@ -132,10 +134,11 @@ def _catch_alls(result: Result) -> Iterator[Finding]:
     topic = max(topics, key=lambda topic: result.sizes[topic])
     rows = np.flatnonzero(result.counted == topic)
     shown = result.corpus.presence[rows][:, result.top_word_ids[topic][:WORDS_SHOWN]]
-    if result.model_name == "distilled":
-        advice = f'Split it: model.split_topic("{result.topic_ids[topic]}", docs, into=2).'
+    if result.can_split:
+        advice = Message("Split it: ", Split(result.topic_ids[topic]), ".")
     else:
-        advice = "Fit again with model=distilled, which relates texts that share no word."
+        better = Setting("model", RECOMMENDED)
+        advice = Message("Fit again with ", better, ", which relates texts that share no word.")
     yield Finding(
         "catch_all",
         f"{named(result, [topic])} is a catch-all. Its {result.sizes[topic]:,} documents have "
@@ -147,22 +150,23 @@ def _catch_alls(result: Result) -> Iterator[Finding]:
 
 
 def _duplicates(result: Result, topics: list[int], fewer: str) -> Finding:
-    merge = f"model.merge_topics({_ids(result, topics)})"
+    opening = Message(fewer, ", or keep this fit and merge them: ") if fewer else "Merge them: "
     return Finding(
         "duplicate_topics",
         f"{named(result, topics)} are one theme.",
-        f"{fewer}, or keep this fit with {merge}." if fewer else f"Merge them: {merge}.",
+        Message(opening, Merge([_ids(result, topics)]), "."),
         tuple(topics),
     )
 
 
 def _unused(result: Result, topics: list[int], fewer: str) -> Iterator[Finding]:
     if topics:
-        step = fewer or f"Drop them with model.drop_topics({_ids(result, topics)})"
+        unless = "these are rare themes that you want"
+        drop = Message(f"Drop them, unless {unless}: ", Drop(_ids(result, topics)), ".")
         yield Finding(
             "unused_topics",
             f"Few documents or none are in {named(result, topics)}.",
-            f"{step}, unless these are rare themes that you want.",
+            Message(fewer, f", unless {unless}.") if fewer else drop,
             tuple(topics),
         )
 
@@ -172,7 +176,7 @@ def _incoherent(result: Result, topics: list[int]) -> Iterator[Finding]:
         yield Finding(
             "incoherent_topics",
             f"The top words of {named(result, topics)} meet only by chance.",
-            "Fit again with the filler among them in text.stop_words.",
+            hint("Fit again with the filler among them in {text.stop_words}."),
             tuple(topics),
         )
 
@@ -182,7 +186,7 @@ def _misfits(result: Result) -> Iterator[Finding]:
         yield Finding(
             "misfit_documents",
             f"{result.apart.misfits / result.total:.0%} of the documents are unlike every topic.",
-            "Add topics for them: model.update(docs), or topicgraph update.",
+            Message("Add topics for them: ", Update(), "."),
         )
 
 
@@ -190,8 +194,11 @@ def _unassigned_documents(result: Result) -> Iterator[Finding]:
     if result.apart.unassigned <= MAX_UNASSIGNED * result.total:
         return
     causes = {
-        "empty": ("empty", "Check that dataset.text_column names the right column."),
-        "only_stop_words": ("with only stop words", "Check that text.language is the right one."),
+        "empty": ("empty", hint("Check that {dataset.text_column} names the right column.")),
+        "only_stop_words": (
+            "with only stop words",
+            hint("Check that {text.language} is the right one."),
+        ),
         "no_known_words": ("with no known word", _keep_rare_words(result.filters)),
     }
     counts = result.statuses
@@ -209,8 +216,8 @@ def _lost_words(filters: dict[str, int]) -> Iterator[Finding]:
         return
     causes = {
         "removed_by_min_df": ("too rare", _keep_rare_words(filters)),
-        "removed_by_max_words": ("over the limit", "Raise text.max_words, and fit again."),
-        "removed_by_max_df": ("too common", "Raise text.max_df, and fit again."),
+        "removed_by_max_words": ("over the limit", hint("Raise {text.max_words}, and fit again.")),
+        "removed_by_max_df": ("too common", hint("Raise {text.max_df}, and fit again.")),
     }
     removed = {key: filters[key] for key in causes if filters.get(key)}
     counts = ", ".join(f"{count:,} {causes[key][0]}" for key, count in removed.items())
@@ -222,13 +229,14 @@ def _lost_words(filters: dict[str, int]) -> Iterator[Finding]:
 
 
 def _keep_rare_words(filters: dict[str, int]) -> str:
-    return f"Fit again on these texts with text.min_df={max(filters.get('min_df', 1) // 2, 1)}."
+    lower = Setting("text.min_df", max(filters.get("min_df", 1) // 2, 1))
+    return Message("Fit again on these texts with ", lower, ".")
 
 
-def _ids(result: Result, topics: Iterable[int]) -> str:
-    return json.dumps([result.topic_ids[topic] for topic in topics])
+def _ids(result: Result, topics: Iterable[int]) -> list[str]:
+    return [result.topic_ids[topic] for topic in topics]
 
 
 def _ignore(words: Sequence[str]) -> str:
-    listed = ",".join(one_line(word, 40) for word in words)
-    return f"Fit again with text.stop_words=[{listed}]."
+    listed = [one_line(word, 40) for word in words]
+    return Message("Fit again with ", Setting("text.stop_words", listed), ".")

@@ -10,6 +10,7 @@ from topicgraph.analysis.totals import Placed, Totals
 from topicgraph.io.records import ROLES, Records
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.preprocessor import STATUSES
+from topicgraph.topics.labels import Mentions
 
 SCORE_NAMES = {
     "npmi": "NPMI",
@@ -63,6 +64,8 @@ class Result(Placed):
         mask: Whether to hide addresses and numbers in whatever is quoted.
         streamed: The totals of all documents, if these are a sample.
         positions: The sample's places among all documents.
+        can_split: Whether the model takes the edits that move texts.
+        mentions: Those of the documents, if one can have more than its main topic.
     """
 
     records: Records
@@ -93,6 +96,8 @@ class Result(Placed):
     mask: bool = False
     streamed: Totals | None = None
     positions: Sequence[int] | None = None
+    can_split: bool = False
+    mentions: Mentions | None = None
 
     @property
     def num_topics(self) -> int:

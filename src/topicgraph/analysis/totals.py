@@ -12,6 +12,7 @@ from topicgraph.io.columns.spellings import usual_spellings
 from topicgraph.io.dates.periods import day_part
 from topicgraph.io.records import ROLES, Records
 from topicgraph.text.preprocessor import STATUSES
+from topicgraph.topics.labels import Labels
 
 
 class Placed:
@@ -73,14 +74,13 @@ class RunningTotals:
         self._tables: list[np.ndarray] = []
 
     @classmethod
-    def of(
-        cls, records: Records, topics: np.ndarray, status: np.ndarray, fits: np.ndarray | None
-    ) -> Self:
+    def of(cls, records: Records, labels: Labels) -> Self:
         """One chunk's. Of a time, only the day is kept."""
         self, blank = cls(), [""] * len(records)
         days = list(map(day_part, records.times)) if records.times else blank
         cells = records.labels or blank, records.groups or blank, days
-        placed = topics, status, topics >= 0 if fits is None else fits
+        fits = labels.topics >= 0 if labels.fits is None else labels.fits
+        placed = labels.topics, labels.status, fits
         ones = np.ones(len(records), int)
         self._tables.append(np.column_stack([*placed, *map(self._encode, ROLES, cells), ones]))
         return self

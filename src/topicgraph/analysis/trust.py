@@ -14,13 +14,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.special import entr
 
-from topicgraph.analysis.finding import Finding, joined, named
+from topicgraph.analysis.finding import Finding, joined, named, refit_with
 from topicgraph.analysis.result import Result
 from topicgraph.metrics.neighbors import neighbor_agreement, neighbor_pairs
+from topicgraph.support.defaults import RECOMMENDED
 from topicgraph.support.matrices import membership
 from topicgraph.text.cleaning.links import without_links
 from topicgraph.text.strings import as_text, gist, text_hash
 from topicgraph.text.text_languages import UNKNOWN, language_shares, text_languages
+from topicgraph.wording import Message, Setting, hint
 
 MIN_TEXTS = 100  # Fewer different texts prove nothing.
 MIN_TEACHER_AGREEMENT = 0.3
@@ -38,7 +40,7 @@ _LENGTH_CLASSES = 3
 _NOTICE_WORDS = 8
 _NOTICE_ROWS = 20
 _NOTICE_SHARE = 0.02
-_FIT_AGAIN = "fit again with model=distilled and its default settings."
+_FIT_AGAIN = Message("fit again with ", Setting("model", RECOMMENDED), " and its default settings.")
 _ENGLISH_ONLY = re.compile(r"/(all|multi-qa)-(MiniLM|mpnet)|/e5-|-en\b", re.IGNORECASE)
 
 
@@ -89,25 +91,25 @@ def doubts(result: Result) -> Iterator[Finding]:
         yield _doubt(
             "wrong_teacher",
             f"{teacher} knows only English, and {found.not_english:.0%} of the texts are not.",
-            "Fit again on these texts, and leave sentence_encoder out.",
+            hint("Fit again on these texts, and leave {sentence_encoder} out."),
         )
     if (found.by_language or 0) > MAX_BY_LANGUAGE:
         yield _doubt(
             "follows_language",
             "The topics sort the texts by their language.",
-            f"Unless each language has its own themes, {_FIT_AGAIN}",
+            "Unless each language has its own themes, " + _FIT_AGAIN,
         )
     if (found.by_length or 0) > MAX_BY_LENGTH:
         yield _doubt(
             "follows_length",
             "The topics sort the texts by their length.",
-            f"Unless the length comes with the theme, {_FIT_AGAIN}",
+            "Unless the length comes with the theme, " + _FIT_AGAIN,
         )
     if (found.by_links or 0) > MAX_BY_LINKS:
         yield _doubt(
             "follows_links",
             "The topics sort the texts by whether they hold a link.",
-            "Fit again, without links in text.keep.",
+            hint("Fit again, without links in {text.keep}."),
         )
     if _follows_copies(result, found):
         enough = found.different_texts // (2 * MIN_TEXTS_PER_TOPIC)
@@ -115,7 +117,7 @@ def doubts(result: Result) -> Iterator[Finding]:
             "follows_copies",
             f"The rows are copies of only {found.different_texts:,} texts, which is too few for "
             f"{result.num_topics:,} topics.",
-            f"Lower model.num_topics to about {enough}.",
+            refit_with("Lower", enough) + ".",
         )
     if _is_below(found.teacher_agreement, MIN_TEACHER_AGREEMENT):
         yield _scattered("that the teacher finds alike", found.teacher_agreement)
@@ -171,7 +173,7 @@ def _scattered(which: str, agreement: float | None) -> Finding:
     return _doubt(
         "scattered_neighbors",
         f"Texts {which} seldom share a topic: only {agreement:.0%} do, beyond chance.",
-        f"Check that the texts have themes at all. If so, {_FIT_AGAIN}",
+        "Check that the texts have themes at all. If so, " + _FIT_AGAIN,
     )
 
 

@@ -1,12 +1,12 @@
 """The flags of the ``topicgraph`` command, and the config key that each one sets."""
 
 import argparse
-import re
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from topicgraph import __version__
 from topicgraph.errors import TopicGraphError
+from topicgraph.support.defaults import RECOMMENDED
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ _FILE = [
 ]
 _TOPICS = [
     Flag("--topics", "model.num_topics", "N", "how many (default: the model chooses)", _WHOLE),
-    Flag("--model", "model", "NAME", "distilled (default), spectral, dwgtm, lda, ..."),
+    Flag("--model", "model", "NAME", f"{RECOMMENDED} (default), spectral, dwgtm, lda, ..."),
     Flag("--encoder", "sentence_encoder", "NAME", "a sentence-transformers model, or none"),
     Flag("--encoder-texts", "model.teacher_texts", "N", "the most texts that it reads, or all"),
     Flag("--seed", "seed", "N", "default: 0", _WHOLE),
@@ -146,29 +146,3 @@ def build_parser() -> argparse.ArgumentParser:
                     flag.name, dest=flag.key, help=flag.help, default=argparse.SUPPRESS, **kind
                 )
     return parser
-
-
-_FLAG_OF_KEY = {flag.key: flag.name for flag in FLAGS} | {
-    "dataset.path": "the file's name",
-}
-_RESUME = ", or trainer.resume=true to continue that run"  # There is no flag for it.
-_SETTING = re.compile(
-    r"""(?<!\w)(?:'[^'\n]*'|"[^"\n]*")(?!\w)|"""  # What is quoted is the user's.
-    r"(?<![\w./\\-])(?:"
-    rf"({'|'.join(re.escape(key) for key in _FLAG_OF_KEY if '.' in key or '_' in key)})\b(=\[?)?"
-    r"|(model|seed|overwrite)(=\[?))((?<==\[)[^\]]*\]|(?<==)(?:true|false)\b)?"
-)
-
-
-def in_flags(message: str) -> str:
-    """A message about config keys, as a user of the flags needs it."""
-
-    def flag(match: re.Match[str]) -> str:
-        if not (match[1] or match[3]):
-            return match[0]
-        name, values = _FLAG_OF_KEY[match[1] or match[3]], match[5] or ""
-        if values.endswith("]"):
-            return " ".join(f"{name} {value.strip()}" for value in values[:-1].split(","))
-        return name if values or not (match[2] or match[4]) else name + " "
-
-    return _SETTING.sub(flag, message.replace(_RESUME, ""))

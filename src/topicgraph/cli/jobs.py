@@ -1,6 +1,7 @@
 """What the commands do once their arguments have become a config: they call ``TopicModel``."""
 
 import json
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,19 +13,21 @@ from topicgraph.cli.later_files import read_as_before
 from topicgraph.datasets import Records
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.estimator import TopicModel
-from topicgraph.fitting.carried import Carried, named_columns, run_file
+from topicgraph.fitting.carried import Carried, named_columns
 from topicgraph.fitting.fit import timed
 from topicgraph.io.parts import find_parts, is_pattern
 from topicgraph.io.table import EmptyFileError
 from topicgraph.jobs.report_settings import ReportSettings
+from topicgraph.models.registry import trains
 from topicgraph.store.folder import claim_folder
 from topicgraph.store.ownership import check_inputs
 from topicgraph.store.plans import Plan, inputs_of
 from topicgraph.store.run_files import CHECKPOINT, LABEL_FILES
-from topicgraph.store.run_records import read_run_chunks
+from topicgraph.store.runs import open_run
 from topicgraph.text.masking import mask
 from topicgraph.text.strings import one_line
 from topicgraph.topics.naming.chat_server import ChatServer
+from topicgraph.wording import hint, worded
 
 Config = dict[str, Any]
 
@@ -32,14 +35,15 @@ Config = dict[str, Any]
 def estimator_params(config: Config, folder: Path | None) -> dict[str, Any]:
     """``TopicModel``'s arguments, under the names that the config has for them."""
     options = dict(config["model"])
+    name = options.pop("name", None)
     params = {
-        "model": options.pop("name", None),
+        "model": name,
         "num_topics": options.pop("num_topics", None),
         "model_options": options,
         "word_vectors": config["word_vectors"],
         "sentence_encoder": config["sentence_encoder"],
         "random_state": config["seed"],
-        "checkpoint_dir": folder,
+        "checkpoint_dir": folder if isinstance(name, str) and trains(name) else None,
         "verbose": True,
     }
     return TopicModel().set_params(**params, **config["text"], **config["trainer"]).get_params()
@@ -56,7 +60,7 @@ def fit(config: Config, folder: Path, in_sweep: bool = False, resumes: bool = Fa
     """A sweep ends with one table, and its jobs share their documents."""
     model = TopicModel(**estimator_params(config, folder))
     # A wrong setting is told before a long file is read.
-    streams = model._settings().is_distilled and not in_sweep
+    streams = model._settings().texts_needed < math.inf and not in_sweep
     timings: dict[str, float] = {}
     with timed(timings, "read"):
         dataset = config["dataset"]
@@ -74,7 +78,7 @@ def predict(config: Config, folder: Path) -> None:
     for path in find_parts(dataset["path"], folder).values():
         with suppress(EmptyFileError):
             first = config | {"dataset": dataset | {"path": path}}
-            for note in _new_documents(first, carried)[1]:
+            for note in map(worded, _new_documents(first, carried)[1]):
                 print(one_line(mask(note) if config["report"]["mask"] else note, 1000))
             dataset |= named_columns(first["dataset"])
             break
@@ -105,12 +109,10 @@ def update(config: Config, folder: Path) -> None:
 
 
 def edit(config: Config, folder: Path) -> None:
-    run = Path(config["model_dir"]).parent
-    model = _load(config).apply_workbook(run)
-    # A masked run's config may have masked the columns' names.
-    config["dataset"] |= model._state().carried.columns
-    is_new = run_file(run, "metrics.json").get("new_documents", False)
-    _write_results(model, read_run_chunks(run), config, folder, new=is_new)
+    source = Path(config["model_dir"]).parent
+    model = _load(config).apply_workbook(source)
+    run = open_run(source)
+    _write_results(model, run.chunks(), config, folder, new=run.is_new)
 
 
 def holds_model(folder: Path, config: Config) -> bool:
@@ -130,7 +132,9 @@ def _new_documents(config: Config, carried: Carried) -> tuple[Iterator[Records],
 def _load(config: Config) -> TopicModel:
     """No setting of a command makes a model give up what it has kept private."""
     if config["model_dir"] is None:
-        raise TopicGraphError("Say which model to use: set model_dir to a run's model folder.")
+        raise TopicGraphError(
+            hint("Say which model to use: set {model_dir} to a run's model folder.")
+        )
     model = TopicModel.load(str(config["model_dir"]), device=config["trainer"]["device"])
     carried = model._state().carried
     if carried.mask:
@@ -155,5 +159,5 @@ def _write_results(
 
 def _namer(url: str | None, model: str | None) -> ChatServer | None:
     if (url is None) != (model is None):
-        raise TopicGraphError("namer.url and namer.model go together: give both.")
+        raise TopicGraphError(hint("{namer.url} and {namer.model} go together: give both."))
     return None if url is None else ChatServer(str(url), str(model))

@@ -7,7 +7,7 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
-from topicgraph.cli.defaults import fixed_settings, settings_in
+from topicgraph.cli.yaml_settings import fixed_settings, settings_in
 from topicgraph.errors import TopicGraphError
 
 # A model, a reader and a source of vectors each check their own settings.

@@ -28,7 +28,8 @@ def read_as_before(
     except EmptyFileError:
         raise
     except TopicGraphError:
-        taken, notes = _text_column(dataset, columns), []
+        taken = _text_column(dataset, columns)
+    notes: list[str] = []
     for key, name in columns.items():
         if key == _TEXT:
             continue
@@ -37,7 +38,7 @@ def read_as_before(
             taken[key] = name
         except TopicGraphError as error:
             role = key.removesuffix("_column")
-            notes.append(f"Went on without the model's {role} column. {error}")
+            notes.append(f"Went on without the model's {role} column. " + error.message)
     return _with_notes(read_in_chunks(dataset | taken), notes), taken, notes
 
 

@@ -13,7 +13,9 @@ import topicgraph.cli.output_folder  # noqa: F401  (registers the resolver that 
 from topicgraph.cli.arguments import check_arguments, for_shell
 from topicgraph.cli.keys import explain_unknown
 from topicgraph.cli.plugins import register_plugin_configs
+from topicgraph.cli.voices import HydraVoice
 from topicgraph.errors import TopicGraphError
+from topicgraph.wording import speaking, worded
 
 USER_ERRORS = (TopicGraphError, HydraException, OmegaConfBaseException, OSError)
 _SHOW_TRACEBACK = os.environ.get("HYDRA_FULL_ERROR") == "1"
@@ -27,7 +29,9 @@ def describe(error: BaseException) -> str:
         return f"There is no {group} called '{name}'. Choose from: {', '.join(error.options)}.{own}"
     if isinstance(error, OSError) and error.filename:
         return f"Cannot use {error.filename}: {error.strerror}. Check the path, or output_dir."
-    if isinstance(error, TopicGraphError | OSError):
+    if isinstance(error, TopicGraphError):
+        return worded(error.message)
+    if isinstance(error, OSError):
         return str(error)
     first_line = str(error).strip().partition("\n")[0]
     if isinstance(error, InterpolationResolutionError | GrammarParseError):
@@ -43,12 +47,13 @@ def describe(error: BaseException) -> str:
 @contextmanager
 def short_errors() -> Iterator[None]:
     """A job needs this too: Hydra adds a line of its own to an exception, but not to an exit."""
-    try:
-        yield
-    except USER_ERRORS as error:
-        if _SHOW_TRACEBACK:
-            raise
-        sys.exit(f"Error: {describe(error)}")
+    with speaking(HydraVoice()):
+        try:
+            yield
+        except USER_ERRORS as error:
+            if _SHOW_TRACEBACK:
+                raise
+            sys.exit(f"Error: {describe(error)}")
 
 
 def launch(main: Callable[[], None]) -> None:

@@ -6,12 +6,15 @@ import datetime
 import gc
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
-from topicgraph.cli.flags import FLAGS, build_parser, in_flags
+from topicgraph.cli.flags import FLAGS, build_parser
+from topicgraph.cli.voices import FlagVoice
 from topicgraph.errors import TopicGraphError
+from topicgraph.support.defaults import RECOMMENDED
+from topicgraph.wording import speaking, worded
 
 _FILES = {"workbook": True, "doc_topics": None}
 
@@ -20,15 +23,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+    with speaking(FlagVoice()):
+        _parse_and_run(arguments)
+
+
+def _parse_and_run(arguments: Sequence[str] | None) -> None:
     parser = build_parser()
     try:
         given = parser.parse_args(arguments)
         if given.command is None:
             return parser.print_help()
-        with redirect_stdout(_InFlags(sys.stdout)):
-            _run(given)
+        _run(given)
     except TopicGraphError as error:
-        sys.exit(f"Error: {in_flags(str(error))}")
+        sys.exit(f"Error: {worded(error.message)}")
     except OSError as error:
         sys.exit(f"Error: Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
     except KeyboardInterrupt:
@@ -64,10 +71,10 @@ def _run(given: argparse.Namespace) -> None:
 
 
 def _fit_config(given: argparse.Namespace) -> dict[str, Any]:
-    from topicgraph.cli.defaults import fixed_settings, settings_in
+    from topicgraph.cli.yaml_settings import fixed_settings, settings_in
     from topicgraph.models.registry import model_options
 
-    name = getattr(given, "model", "distilled").strip().lower()
+    name = getattr(given, "model", RECOMMENDED).strip().lower()
     dataset = settings_in("dataset/lee" if given.file is None else "dataset/file")
     if given.file is not None:
         dataset["path"] = given.file
@@ -80,18 +87,19 @@ def _fit_config(given: argparse.Namespace) -> dict[str, Any]:
 
 
 def _later_config(given: argparse.Namespace) -> dict[str, Any]:
-    from topicgraph.cli.defaults import fixed_settings, settings_in
-    from topicgraph.fitting.carried import run_file
+    from topicgraph.cli.yaml_settings import fixed_settings, settings_in
+    from topicgraph.store.runs import open_run
 
     run = Path(given.run).expanduser()
     config = fixed_settings("predict") | {"dataset": settings_in("dataset/file")}
     config["model_dir"] = str((run / "model" if (run / "model").is_dir() else run).absolute())
     config["report"] |= _FILES
     if given.command == "edit":  # It is the same run again.
-        run = Path(str(config["model_dir"])).parent
-        earlier = run_file(run, "config.yaml", "report") | run_file(run, "metrics.json", "report")
-        config["report"] |= {key: earlier[key] for key in earlier.keys() & config["report"].keys()}
-        config["dataset"] = run_file(run, "config.yaml", "dataset") or config["dataset"]
+        earlier = open_run(Path(str(config["model_dir"])).parent)
+        config["report"] = {
+            key: earlier.report.get(key, now) for key, now in config["report"].items()
+        }
+        config["dataset"] = earlier.dataset or config["dataset"]
     else:
         config["dataset"]["path"] = given.file
     return config | {"scheduler": None} if given.command == "predict" else config
@@ -102,16 +110,3 @@ def _set(config: dict[str, Any], key: str, value: Any) -> None:
         value = value[0]
     *section, name = key.split(".")
     (config[section[0]] if section else config)[name] = value
-
-
-class _InFlags:
-    """A stream on which notes and advice name flags, as the errors do."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
-    def write(self, text: str) -> int:
-        return self._stream.write(in_flags(text))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)

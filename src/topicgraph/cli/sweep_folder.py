@@ -15,10 +15,10 @@ from topicgraph.analysis.sweep_jobs import (
     write_record,
 )
 from topicgraph.errors import TopicGraphError
-from topicgraph.fitting.carried import run_file
 from topicgraph.store.manifest import describe_files, own_files, write_manifest
 from topicgraph.store.ownership import check_plan
 from topicgraph.store.plans import Plan, inputs_of
+from topicgraph.store.run_files import run_file
 from topicgraph.support.files import atomic_path
 from topicgraph.text.masking import mask, masked_values, told_apart
 

@@ -20,6 +20,7 @@ from topicgraph.io.records import Records, selected
 from topicgraph.io.streams import open_bytes
 from topicgraph.io.table import as_cell
 from topicgraph.io.text_files import read_lines
+from topicgraph.wording import hint
 
 # After closing punctuation and before a capital, but not after an initial such as "George W."
 _SENTENCE_END = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["']))(?<!\b[A-Z]\.)\s+(?=["']?[A-Z])""")
@@ -145,12 +146,12 @@ def newsgroups_prodlda(split: str = "train", order: str = "published") -> Record
     """
     if order not in ("published", "shuffled", "restored"):
         raise TopicGraphError(
-            f"dataset.order must be published, shuffled or restored, not '{order}'."
+            hint("{dataset.order} must be published, shuffled or restored, not '"), f"{order}'."
         )
     if split == "test":
         return Records(_parse_lines(_prodlda_file("test-ordered.txt"), str.split, "words"))
     if split != "train":
-        raise TopicGraphError(f"dataset.split must be train or test, not '{split}'.")
+        raise TopicGraphError(hint("{dataset.split} must be train or test, not '"), f"{split}'.")
     words = _parse_lines(_prodlda_file("vocab"), lambda line: line.split()[0], "a word")
     by_id = {str(number): word for number, word in enumerate(words, 1)}
     rng = random.Random(0)
@@ -194,8 +195,8 @@ def _splits(split: str, known: list[str]) -> list[str]:
     names = str(split).split("+")
     if not set(names) <= set(known) or len(set(names)) < len(names):
         raise TopicGraphError(
-            f"dataset.split must be one of {', '.join(known)}, or several joined by +, "
-            f"not '{split}'."
+            hint("{dataset.split} must be one of "),
+            f"{', '.join(known)}, or several joined by +, not '{split}'.",
         )
     return names
 

@@ -12,6 +12,7 @@ from topicgraph.io.formats.choice import read_table
 from topicgraph.io.reader import read_chunks
 from topicgraph.io.records import Records
 from topicgraph.io.table import Source
+from topicgraph.wording import hint
 
 _YAHOO_CLASSES = {str(number) for number in range(1, 11)}
 
@@ -73,8 +74,8 @@ def _own_files(folder: str, path: str | None, patterns: list[str], get: str) -> 
         files = [place] if place.is_file() else sorted(f for p in patterns for f in place.glob(p))
     if not files:
         raise TopicGraphError(
-            f"The dataset {folder} needs your own copy, and there is none at {place}.\n"
-            f"{get}, and put them there or set dataset.path."
+            f"The dataset {folder} needs your own copy, and there is none at {place}.\n{get}",
+            hint(", and put them there or set {dataset.path}."),
         )
     # A file that was unpacked beside its archive is read once.
     return [file for file in files if file.suffix != ".gz" or file.with_suffix("") not in files]
@@ -85,11 +86,13 @@ def _sampled_columns(rows: list[tuple[str, ...]], sample: int | None, seed: int)
     if sample is not None:
         if not isinstance(sample, int) or not 1 <= sample <= len(rows):
             raise TopicGraphError(
-                f"dataset.sample must be null or from 1 to the {len(rows):,} records in your copy, "
-                f"not {sample}."
+                hint("{dataset.sample} must be null or from 1 to the "),
+                f"{len(rows):,} records in your copy, not {sample}.",
             )
         if not isinstance(seed, int) or seed < 0:
-            raise TopicGraphError(f"dataset.seed must be a whole number from 0 up, not {seed}.")
+            raise TopicGraphError(
+                hint("{dataset.seed} must be a whole number from 0 up, not "), f"{seed}."
+            )
         chosen = np.random.default_rng(seed).choice(len(rows), sample, replace=False)
         rows = [rows[index] for index in np.sort(chosen)]
     return [list(column) for column in zip(*rows, strict=True)]

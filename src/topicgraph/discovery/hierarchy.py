@@ -140,7 +140,7 @@ def consensus(clusterings: Sequence[np.ndarray], leaves: np.ndarray, count: int)
 
     def centers_of(clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         centers, sizes = means(places, clusters)
-        return centers.toarray(), sizes
+        return sparse.csr_array(centers).toarray(), sizes
 
     clusters = cut(ward_merges(*centers_of(leaves)), count)[leaves]
     for _ in range(_CONSENSUS_ROUNDS):

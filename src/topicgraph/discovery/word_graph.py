@@ -8,6 +8,7 @@ from scipy import sparse
 from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.limits import check_edges
 from topicgraph.text.corpus import Corpus
+from topicgraph.wording import hint
 
 _EDGE_BUDGET = 30_000_000
 
@@ -23,7 +24,7 @@ def count_cooccurrences(corpus: Corpus) -> sparse.csr_array:
     check_edges(
         max_edges(corpus),
         "The co-occurrence graph",
-        "Lower text.max_words, split the long documents, or use model=spectral.",
+        hint("Lower {text.max_words}, split the long documents, or use {model=spectral}."),
     )
     counts = corpus.presence.T.tocsr() @ corpus.presence
     rows = np.repeat(np.arange(corpus.num_words, dtype=np.int32), np.diff(counts.indptr))

@@ -15,24 +15,12 @@ from topicgraph.report.csv_safe import storable
 from topicgraph.report.workbook import HIDDEN, TO_TYPE_IN, row_key
 from topicgraph.text.masking import EMAIL, NUMBER
 from topicgraph.text.strings import as_text, counted, one_line
+from topicgraph.topics.edits import Correct, Drop, Edit, Merge, Rename, Reparent
+from topicgraph.wording import worded
 
-YES = {
-    "x",
-    "yes",
-    "y",
-    "true",
-    "1",
-    "drop",
-    "✓",
-    "✔",
-    "ja",
-    "oui",
-    "sí",
-    "si",
-    "sim",
-    "wahr",
-    "vrai",
-}
+Check = Callable[[list[Any]], object]
+
+YES = {*"x yes y true 1 drop ✓ ✔".split(), "ja", "oui", "sí", "si", "sim", "wahr", "vrai"}  # noqa: SIM905
 NO = {"", "-", "no", "n", "false", "0", "keep", "nein", "non", "não", "falsch", "faux"}
 MISTAKES_SHOWN = 20
 _SORT_WHOLE_ROWS = "Undo the sorting, and sort whole rows, with their hidden columns."
@@ -59,8 +47,28 @@ class Edits:
     texts: dict[int, Any] = field(default_factory=dict, compare=False)
     notes: list[str] = field(default_factory=list)
 
-    def __bool__(self) -> bool:
-        return any((self.names, self.parents, self.merges, self.drops, self.corrections))
+    def values(self) -> list[Edit]:
+        """The edits, in the order in which they can be applied."""
+        texts = [self.texts[row] for row in self.corrections]
+        edits = [
+            Merge(self.merges, into_first=True),
+            Drop(self.drops),
+            Rename(dict(self.names.items())),
+            Reparent(dict(self.parents.items())),
+            Correct(texts, list(self.corrections.values())),
+        ]
+        return [edit for edit in edits if edit.subjects]
+
+    def summary(self) -> str:
+        counts = {
+            ("topic", "renamed"): len(self.names),
+            ("topic", "given a parent"): len(self.parents),
+            ("topic", "merged into others"): sum(len(group) - 1 for group in self.merges),
+            ("topic", "dropped"): len(self.drops),
+            ("row", "corrected"): len(self.corrections),
+        }
+        done = [f"{counted(count, noun)} {how}" for (noun, how), count in counts.items() if count]
+        return f"Applied: {', '.join(done)}." if done else "Nothing was changed in the workbook."
 
 
 def read_edits(
@@ -69,11 +77,11 @@ def read_edits(
     names: Sequence[str],
     parents: Sequence[str],
     texts: Iterable[Any],
-    check: Callable[[Any], None] = lambda text: None,
+    check: Check = lambda texts: None,
 ) -> Edits:
     """The edits to a model with these topics, whose run had these ``texts``.
 
-    ``check`` raises for a text that the model cannot take a correction of.
+    ``check`` raises for texts that the model cannot take a correction of.
 
     Raises:
         TopicGraphError: With every mistake and its cell.
@@ -108,7 +116,7 @@ class _Mistake(Exception):
         super().__init__(f"{row.address(heading)}: {one_line(message, 400)}")
 
 
-def _check_text(row: SheetRow, heading: str, document: Any, check: Callable[[Any], None]) -> None:
+def _check_text(row: SheetRow, heading: str, document: Any, check: Check) -> None:
     """A corrected row must show the document that its key names, and the model must take it."""
     text = as_text(document)
     if "text" in row and not shows(row["text"], text):
@@ -117,9 +125,9 @@ def _check_text(row: SheetRow, heading: str, document: Any, check: Callable[[Any
     if not tidy(text):
         raise _Mistake(row, heading, "The text is empty. Clear the cell.")
     try:
-        check(document)
+        check([document])
     except TopicGraphError as error:
-        raise _Mistake(row, heading, str(error)) from None
+        raise _Mistake(row, heading, worded(error.message)) from None
 
 
 class _Reader:
@@ -304,9 +312,7 @@ class _Reader:
     def _merged(self, topic: str) -> bool:
         return topic in self._rows and bool(self._rows[topic]["merge_into"])
 
-    def read_documents(
-        self, rows: list[SheetRow], run_texts: Iterable[Any], check: Callable[[Any], None]
-    ) -> None:
+    def read_documents(self, rows: list[SheetRow], run_texts: Iterable[Any], check: Check) -> None:
         corrected: dict[str, tuple[str, str]] = {}
         shown = {row["key"].partition(":")[0] for row in rows}
         texts = {key: text for at, text in enumerate(run_texts) if (key := str(at)) in shown}

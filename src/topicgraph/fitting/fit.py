@@ -14,21 +14,19 @@ from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.fitting.reading import Reader, Reading, shared_by
-from topicgraph.fitting.settings import Settings
+from topicgraph.fitting.settings import Settings, require_embedding_support
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
-from topicgraph.models.distilled.model import Distilled
-from topicgraph.models.protocol import Placement
-from topicgraph.models.registry import build_model, model_name
+from topicgraph.models.protocol import Model, Placement
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.corpus import Corpus
-from topicgraph.topics.counts import TermCounts
 from topicgraph.topics.ranking import WordWeights
-from topicgraph.topics.taxonomy import Topics
-from topicgraph.training.data import Inputs, Run, TrainingData
+from topicgraph.topics.taxonomy import Topics, Words
+from topicgraph.training.data import Inputs, TrainingData
 from topicgraph.vectors.embeddings import sentence_vectors
 from topicgraph.vectors.sentences import SentenceEncoder
 from topicgraph.vectors.word_vectors import WordVectors, load_word_vectors
+from topicgraph.wording import Message, hint
 
 
 @one_blas_thread()
@@ -40,52 +38,58 @@ def fit_model(
     announce: Callable[[Reader], None] = lambda _: None,
 ) -> tuple[Fitted, Labelled]:
     """The model, and its documents labelled. ``announce`` is called before the long part."""
-    model = build_model(settings.model, settings.options)
+    model = settings.new_model()
     if embeddings is not None:
-        settings.require_embedding_support()
+        require_embedding_support(model, settings.name)
     with timed(timings, "tokenize"):
-        reader, reading = Reader.fit(docs, settings.text, phrases=settings.is_distilled)
-    corpus, vocabulary = reading.corpus, reader.preprocessor.vocabulary
-    _require_pairs(corpus)
-    chooses = model.chooses_num_topics or settings.starts_from_distilled
-    run = replace(settings.run, num_topics=_num_topics(settings.run.num_topics, chooses, corpus))
+        reader, reading = Reader.fit(docs, settings.text, model.reads_phrases)
+    _require_pairs(reading.corpus)
+    num_topics = _num_topics(settings.run.num_topics, model.chooses_num_topics, reading.corpus)
+    run = replace(settings.run, num_topics=num_topics)
     announce(reader)
 
     # A teacher is needed once. Otherwise sentence vectors are an input, now and ever after.
-    is_taught = settings.is_distilled or settings.starts_from_distilled
-    name = None if is_taught or run.sentence_encoder == "none" else run.sentence_encoder
-    encoder = SentenceEncoder(name, run.device) if name else None
+    encoder = None
+    if run.sentence_encoder not in (None, "none") and not model.is_taught:
+        encoder = SentenceEncoder(str(run.sentence_encoder), run.device)
     if encoder and embeddings is None:
         with timed(timings, "sentence_vectors"):
             vectors = _encode_once(docs, reading.unsorted, settings, encoder)
     else:
         vectors = sentence_vectors(reading.texts, embeddings, None)
-    inputs = reading.unsorted.inputs(None if is_taught else vectors)
+    inputs = reading.unsorted.inputs(None if model.is_taught else vectors)
     notes: dict[str, Any] = {}
     data = _training_data(settings, reader, reading, vectors, notes)
 
     with timed(timings, "fit"):
-        if isinstance(model, Distilled):
-            history, placed, topics = (
-                [],
-                *_fit_distilled(model, data, inputs, run, settings, reader),
-            )
-            notes |= model.notes
-        else:
-            if settings.starts_from_distilled:
-                data, run = _start_from_distilled(data, run, notes)
-            history = model.fit(data, run) or []
-            placed = model.place(inputs)
-            shares = placed.theta.mean(0, np.float64, where=placed.topics[:, None] >= 0)
-            sample = representative_sample(corpus)[1]
-            words = WordWeights.learn(model.topic_word(), shares, model.ranking, sample)
-            topics = Topics.create(words, vocabulary, _largest_first(placed), model.topic_vectors())
-    channels = 0 if vectors is None or is_taught else vectors.shape[1]
-    name = model_name(settings.model)
+        history = model.fit(data, run) or []
+        placed = model.place(inputs)
+        words = _words(model, reader, inputs, placed, data.corpus)
+        mapping = _largest_first(placed)
+        topics = Topics.create(words, list(data.vocabulary), mapping, model.topic_vectors())
     fitted = Fitted(
-        name, settings.options, model, reader, topics, history, channels, encoder, notes
+        name=settings.name,
+        options=settings.options,
+        model=model,
+        reader=reader,
+        topics=topics.rename(dict(zip(mapping.tolist(), settings.seed_topics, strict=False))),
+        history=history,
+        embedding_channels=0 if inputs.embeddings is None else inputs.embeddings.shape[1],
+        encoder=encoder,
+        notes=notes | dict(model.notes),
     )
     return fitted, fitted.labelled(reading.unsorted, placed)
+
+
+def _words(
+    model: Model, reader: Reader, inputs: Inputs, placed: Placement, sorted_corpus: Corpus
+) -> Words:
+    """What is known of each part's words: the model's weights, or else counts in its texts."""
+    if (topic_word := model.topic_word()) is None:
+        return reader.count_terms(inputs, placed.topics, placed.theta.shape[1])
+    shares = placed.theta.mean(0, np.float64, where=placed.topics[:, None] >= 0)
+    sample = representative_sample(sorted_corpus)[1]
+    return WordWeights.learn(topic_word, shares, model.ranking, sample)
 
 
 def _training_data(
@@ -111,44 +115,15 @@ def _training_data(
         languages=reader.preprocessor.languages,
         word_vectors=word_vectors,
         find_terms=lambda texts: reader.preprocessor.encode(texts).corpus,
+        seeds=[reader.read(examples).inputs() for examples in settings.seed_topics.values()],
     )
-
-
-def _fit_distilled(
-    model: Distilled,
-    data: TrainingData,
-    inputs: Inputs,
-    run: Run,
-    settings: Settings,
-    reader: Reader,
-) -> tuple[Placement, Topics]:
-    seeds = [reader.read(examples).inputs() for examples in settings.seed_topics.values()]
-    model.fit(data, run, seeds)
-    placed, vocabulary = model.place(inputs), list(data.vocabulary)
-    count, mapping = placed.theta.shape[1], _largest_first(placed)
-    is_main = reader.in_main_language(inputs.texts)
-    model.terms = TermCounts.count(inputs.corpus, placed.topics, count, vocabulary, is_main)
-    topics = Topics.create(model.terms, vocabulary, mapping, model.topic_vectors())
-    names = zip(mapping[: len(seeds)].tolist(), settings.seed_topics, strict=True)
-    return placed, topics.rename(dict(names))
-
-
-def _start_from_distilled(
-    data: TrainingData, run: Run, notes: dict[str, Any]
-) -> tuple[TrainingData, Run]:
-    start = Distilled()
-    start.fit(data, run)
-    notes |= start.notes
-    placed = start.place(data)
-    data = replace(data, clusters=placed.topics, embeddings=None)
-    return data, replace(run, num_topics=placed.theta.shape[1])
 
 
 @contextmanager
 def timed(timings: dict[str, float], stage: str) -> Iterator[None]:
     start = time.perf_counter()
     yield
-    timings[stage] = round(time.perf_counter() - start, 3)
+    timings[stage] = round(timings.get(stage, 0) + time.perf_counter() - start, 3)
 
 
 def _num_topics(asked: int | None, chooses: bool, corpus: Corpus) -> int | None:
@@ -161,10 +136,15 @@ def _num_topics(asked: int | None, chooses: bool, corpus: Corpus) -> int | None:
     if asked is None:
         asked = max(2, min(20, round((sizes["documents with a known word"] / 2) ** 0.5), most // 2))
     if asked > most:
-        fix = f"Set model.num_topics to {most} or fewer" if most > 1 else "Add documents"
+        fix = (
+            Message(hint("Set {model.num_topics} to "), f"{most} or fewer")
+            if most > 1
+            else "Add documents"
+        )
         raise TopicGraphError(
-            f"There cannot be more topics ({asked}) than {what} ({most}). "
-            f"{fix}, or lower text.min_df."
+            f"There cannot be more topics ({asked}) than {what} ({most}). ",
+            fix,
+            hint(", or lower {text.min_df}."),
         )
     return asked
 
@@ -172,8 +152,11 @@ def _num_topics(asked: int | None, chooses: bool, corpus: Corpus) -> int | None:
 def _require_pairs(corpus: Corpus) -> None:
     if np.diff(corpus.counts.indptr).max(initial=0) < 2:
         raise TopicGraphError(
-            "No document has more than one word of the vocabulary, so there are no word pairs to "
-            "learn from: lower text.min_df, or set dataset.text_column to longer texts."
+            hint(
+                "No document has more than one word of the vocabulary, so there are no word "
+                "pairs to learn from: lower {text.min_df}, or set {dataset.text_column} to "
+                "longer texts."
+            )
         )
 
 

@@ -1,6 +1,6 @@
 """Everything that fitting produces, which is also everything that is saved."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,33 +13,34 @@ from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.reading import Reader, Reading
+from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
 from topicgraph.metrics.compression import compression_score
 from topicgraph.metrics.evaluate import evaluate
-from topicgraph.models.protocol import Model, Placement
+from topicgraph.metrics.likelihood import log_likelihood
+from topicgraph.models.protocol import EditableModel, Model, Placement
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.cleaning.cleaner import describe
 from topicgraph.text.preprocessor import STATUSES
+from topicgraph.topics.labels import Labels
 from topicgraph.topics.taxonomy import Topics
 from topicgraph.training.data import Inputs
 from topicgraph.vectors.embeddings import check_channels, sentence_vectors
 from topicgraph.vectors.sentences import SentenceEncoder
+from topicgraph.wording import worded
+
+CHUNK_ROWS = 20_000
 
 
-@dataclass(frozen=True)
-class Labelled:
-    """Some documents under the user's topics. ``fits`` and ``vectors`` are the model's."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Labelled(Labels):
+    """Some documents' labels, and what the model read in them."""
 
     reading: Reading
-    theta: np.ndarray
-    topics: np.ndarray
-    status: np.ndarray
-    fits: np.ndarray | None
-    vectors: np.ndarray | None
 
 
 @dataclass(frozen=True)
-class Update:
+class LastUpdate:
     """The topics that an update added and found quiet, and the fingerprint of its documents."""
 
     new: Sequence[str] = ()
@@ -54,6 +55,7 @@ class Fitted:
     Attributes:
         options: The model's complete options.
         notes: Facts about the training run.
+        edits: A record of each edit since the fit.
         run: The folder of results that it came from or last wrote, if any. It is not saved.
     """
 
@@ -66,13 +68,14 @@ class Fitted:
     embedding_channels: int = 0
     encoder: SentenceEncoder | None = None
     notes: dict[str, Any] = field(default_factory=dict)
-    last_update: Update = Update()
+    last_update: LastUpdate = LastUpdate()
+    edits: list[dict[str, Any]] = field(default_factory=list)
     carried: Carried = field(default_factory=Carried)
     run: Path | None = None
 
     def read(self, docs: object, embeddings: object) -> tuple[Reading, Inputs]:
         reading = self.reader.read(docs)
-        if "teacher" in self.notes:  # Sentence vectors taught it, and are not needed again.
+        if self.model.is_taught:
             return reading, reading.inputs()
         vectors = sentence_vectors(reading.texts, embeddings, self.encoder)
         check_channels(vectors, self.embedding_channels)
@@ -80,8 +83,17 @@ class Fitted:
 
     @one_blas_thread()
     def label(self, docs: object, embeddings: object = None) -> Labelled:
+        """One chunk. Every label, whoever asks and in whatever process, comes from here."""
         reading, inputs = self.read(docs, embeddings)
         return self.labelled(reading, self.model.place(inputs))
+
+    def label_chunks(self, docs: object, embeddings: object = None) -> Iterator[Labelled]:
+        """Documents that are in memory, a chunk at a time. No documents are one empty chunk."""
+        documents = documents_of(docs)
+        vectors = None if self.model.is_taught else sentence_vectors(documents, embeddings, None)
+        for start in range(0, len(documents) or 1, CHUNK_ROWS):
+            rows = slice(start, start + CHUNK_ROWS)
+            yield self.label(documents[rows], None if vectors is None else vectors[rows])
 
     def labelled(self, reading: Reading, placed: Placement) -> Labelled:
         """From the model's own topics to the user's."""
@@ -93,7 +105,7 @@ class Fitted:
         ).astype(np.uint8)
         fits = None if placed.fits is None else placed.fits & (topics >= 0)
         theta = self.topics.combine(placed.theta)
-        return Labelled(reading, theta, topics, status, fits, placed.vectors)
+        return Labelled(theta, topics, status, fits, placed.vectors, reading=reading)
 
     def completion_score(self, docs: object, embeddings: object) -> float:
         """The mean log-probability of every second word, given the document's other words."""
@@ -101,7 +113,12 @@ class Fitted:
         if inputs.corpus.lengths.max(initial=0) < 2:
             raise TopicGraphError("To be scored, some document must have two known words.")
         seen, hidden = (inputs.every_other_word(first, self.topics.vocabulary) for first in (0, 1))
-        return self.model.log_likelihood(seen, hidden) / len(hidden.corpus.token_ids)
+        if self.model.topic_word() is None:
+            counted = self.topics.words.topic_word(np.arange(len(self.topics.mapping)))
+            total = log_likelihood(self.model.infer(seen), counted, hidden.corpus.counts)
+        else:
+            total = self.model.log_likelihood(seen, hidden)
+        return total / len(hidden.corpus.token_ids)
 
     def result(
         self, records: Records, labelled: Labelled, streamed: Totals | None = None, **scoring: Any
@@ -123,7 +140,9 @@ class Fitted:
         )
         _add_compression(metrics, labelled)
         metrics["removed"] = removed = labelled.reading.removed
+        metrics |= self.notes | {"model": self.name, "num_topics": len(topics), "edits": self.edits}
         update = self.last_update
+        notes = [*records.notes, self.notes.get("warning"), describe(removed)]
         is_its_update = bool(update.documents) and update.documents == corpus.fingerprint
         return Result(
             records=records,
@@ -135,10 +154,12 @@ class Fitted:
             topic_word=topics.topic_word,
             top_words=top_words,
             names=topics.names,
-            metrics=metrics | self.notes | {"model": self.name, "num_topics": len(topics)},
+            metrics=metrics,
             history=self.history,
             filters=self.reader.preprocessor.filters,
             model_name=self.name,
+            can_split=isinstance(self.model, EditableModel),
+            mentions=labelled.points,
             topic_ids=topics.ids,
             parents=topics.parents,
             fits=labelled.fits,
@@ -149,7 +170,7 @@ class Fitted:
             streamed=streamed,
             languages=self.reader.preprocessor.languages,
             cleaned=labelled.reading.texts,
-            notes=[*records.notes, *filter(None, [self.notes.get("warning"), describe(removed)])],
+            notes=[worded(note) for note in notes if note],
         )
 
 

@@ -20,7 +20,9 @@ from topicgraph.text.preprocessor import STATUSES, Encoded, Preprocessor
 from topicgraph.text.stop_words import own_stop_words
 from topicgraph.text.strings import as_text, gist
 from topicgraph.text.text_languages import text_languages
+from topicgraph.topics.counts import TermCounts
 from topicgraph.training.data import Inputs
+from topicgraph.wording import hint
 
 # By the id of a living ``Records``: its documents, and what was learned from them.
 _SHARED: dict[int, tuple[list[Any], dict[str, Any]]] = {}
@@ -66,7 +68,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Reader:
-    """A model of format 1 has no cleaner."""
+    """Cleans documents, if it has a ``cleaner``, and turns them into the ids of their terms."""
 
     cleaner: Cleaner | None
     preprocessor: Preprocessor
@@ -88,8 +90,11 @@ class Reader:
             cleaned = cleaner.clean(documents)
             if len(documents) and cleaned.no_answer.all():
                 raise TopicGraphError(
-                    f"None of the {len(documents):,} documents says anything: all are non-answers "
-                    "or markup. Check dataset.text_column, or set text.keep=[non_answers]."
+                    f"None of the {len(documents):,} documents says anything: ",
+                    hint(
+                        "all are non-answers or markup. Check {dataset.text_column}, or set "
+                        "{text.keep=[non_answers]}."
+                    ),
                 )
             preprocessor, encoded = _fit_preprocessor(cleaned.texts, options, phrases)
             reading = replace(Reading.of(cleaned, encoded), order=np.array(order))
@@ -104,10 +109,14 @@ class Reader:
         """A reader that also knows the terms that recur in ``docs``."""
         return replace(self, preprocessor=self.preprocessor.extended(self._clean(docs).texts))
 
-    def in_main_language(self, texts: Sequence[str]) -> np.ndarray | None:
-        """Which cleaned texts are in the language that names topics; ``None`` if there is one."""
+    def count_terms(self, inputs: Inputs, parts: np.ndarray, number: int) -> TermCounts:
+        """The terms of ``number`` parts, given each text's. The commonest language names them."""
         languages = self.preprocessor.languages
-        return text_languages(texts, languages) == languages[0] if len(languages) > 1 else None
+        is_main = None
+        if len(languages) > 1:
+            is_main = text_languages(inputs.texts, languages) == languages[0]
+        vocabulary = list(self.preprocessor.vocabulary)
+        return TermCounts.count(inputs.corpus, parts, number, vocabulary, is_main)
 
     def _clean(self, docs: object) -> Cleaned:
         documents = documents_of(docs)

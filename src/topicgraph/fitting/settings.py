@@ -1,5 +1,6 @@
 """The estimator's arguments, checked before any work is done."""
 
+import math
 import os
 import secrets
 from collections.abc import Mapping
@@ -12,12 +13,13 @@ from pydantic import Field
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.in_memory import documents_of
-from topicgraph.models.distilled.model import Distilled
-from topicgraph.models.protocol import Model
-from topicgraph.models.registry import find_model, model_name, model_options
+from topicgraph.models.protocol import EditableModel, Model
+from topicgraph.models.registry import build_model, find_model, model_name, model_options, trains
 from topicgraph.support.checks import AtLeastTwo, Count, Natural, Positive, check_value
+from topicgraph.support.defaults import RECOMMENDED, TRAINED
 from topicgraph.text.options import TextOptions
 from topicgraph.training.data import OptimizerName, Precision, Run
+from topicgraph.wording import Setting
 
 _SCHEDULE = {
     "max_epochs": Natural,
@@ -29,6 +31,12 @@ _SCHEDULE = {
     "coherence_every": Count,
     "keep_best": bool,
     "tensorboard": bool,
+}
+# The estimator's arguments that only training uses, each with the value that leaves it unset.
+TRAINING_PARAMS = dict.fromkeys([*_SCHEDULE, "checkpoint_dir"]) | {
+    "precision": "float32",
+    "distributed": False,
+    "resume": False,
 }
 
 
@@ -51,7 +59,10 @@ class Settings:
         model = checked("", "model", str | type)
         options = model_options(model, checked("", "model_options", dict[str, Any] | None) or {})
         distributed = checked("trainer.", "distributed", bool)
-        encoder, folder = params["sentence_encoder"], checked("", "checkpoint_dir", Path | None)
+        encoder = params["sentence_encoder"]
+        folder = checked("", "checkpoint_dir", Path | None)
+        if not trains(model):
+            _refuse_training(params, model_name(model))
         is_network = not issubclass(find_model(model), Model)
         run = Run(
             num_topics=checked("model.", "num_topics", AtLeastTwo | None),
@@ -86,44 +97,67 @@ class Settings:
             run,
             _seed_topics(params["seed_topics"]),
         )
-        if settings.seed_topics and not settings.is_distilled:
-            raise only_distilled("seed_topics", model_name(model))
-        if settings.seed_topics and (run.num_topics or np.inf) <= len(settings.seed_topics):
-            raise TopicGraphError(
-                f"model.num_topics counts the {len(settings.seed_topics)} seed topics too: "
-                "raise it, or leave it out."
-            )
-        if encoder and encoder != "none":
-            settings.require_embedding_support()
+        settings._check_against(settings.new_model())
         return settings
 
     @property
-    def is_distilled(self) -> bool:
-        return issubclass(find_model(self.model), Distilled)
+    def name(self) -> str:
+        return model_name(self.model)
 
     @property
-    def starts_from_distilled(self) -> bool:
-        return self.options.get("init") == "distilled"
+    def texts_needed(self) -> float:
+        return self.new_model().texts_needed(self.run.num_topics)
 
-    @property
-    def sample_size(self) -> float:
-        """How many different texts the model needs, at least. Most models read them all."""
-        taught = self.options.get("teacher_texts", "all") if self.is_distilled else "all"
-        return max(200 * (self.run.num_topics or 0), float("inf" if taught == "all" else taught))
+    def new_model(self) -> Model:
+        return build_model(self.model, self.options)
 
-    def require_embedding_support(self) -> None:
-        if not self.starts_from_distilled and not find_model(self.model).takes_embeddings:  # type: ignore[attr-defined]
+    def _check_against(self, model: Model) -> None:
+        """Refuse what the model declares that it cannot use."""
+        if self.seed_topics:
+            editable(model, self.name, Setting("seed_topics"))
+            if (self.run.num_topics or math.inf) <= len(self.seed_topics):
+                raise TopicGraphError(
+                    Setting("model.num_topics"),
+                    f" counts the {len(self.seed_topics)} seed topics too: "
+                    "raise it, or leave it out.",
+                )
+        if self.run.sentence_encoder not in (None, "none"):
+            require_embedding_support(model, self.name)
+
+
+def _refuse_training(params: Mapping[str, Any], name: str) -> None:
+    for key, unset in TRAINING_PARAMS.items():
+        if params[key] != unset:
             raise TopicGraphError(
-                f"The model {model_name(self.model)} takes no sentence vectors. "
-                "Use model=distilled or spectral, or leave sentence_encoder and embeddings out."
+                f"The model {name} is not trained, so it takes no ",
+                Setting(f"trainer.{key}"),
+                ". Leave that out, or choose a model that is, as with ",
+                Setting("model", TRAINED),
+                ".",
             )
 
 
-def only_distilled(what: str, name: str) -> TopicGraphError:
-    return TopicGraphError(
-        f"{what} needs the distilled model, and this is {name}. "
-        "Fit with model=distilled (in Python, TopicModel('distilled'))."
-    )
+def require_embedding_support(model: Model, name: str) -> None:
+    if not model.takes_embeddings:
+        raise TopicGraphError(
+            f"The model {name} takes no sentence vectors. Fit with ",
+            Setting("model", RECOMMENDED),
+            ", or leave the vectors and ",
+            Setting("sentence_encoder"),
+            " out.",
+        )
+
+
+def editable(model: Model, name: str, what: object) -> EditableModel:
+    """The model, if it takes the edits that move texts. ``what`` is the one that is wanted."""
+    if not isinstance(model, EditableModel):
+        raise TopicGraphError(
+            what,
+            f" needs a model that can move texts between topics, and {name} cannot. Fit with ",
+            Setting("model", RECOMMENDED),
+            ".",
+        )
+    return model
 
 
 def _seed_topics(given: object) -> dict[str, list[Any]]:

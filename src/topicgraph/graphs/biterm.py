@@ -8,6 +8,7 @@ from torch_geometric.data import Batch, Data
 from topicgraph.discovery.limits import check_edges
 from topicgraph.graphs.bags import Documents
 from topicgraph.graphs.convert import WordIds, as_corpus
+from topicgraph.wording import hint
 
 
 def check_window(window: int) -> None:
@@ -34,7 +35,9 @@ def sample_nodes(
 def checked_reach(documents: Documents, tokens: int, window: int, max_length: int | None) -> int:
     """How many later tokens one token can pair with, unless all those pairs would be too many."""
     reach = max(min(window, documents.longest, max_length or window) - 1, 1)
-    fix = "Lower trainer.batch_size, model.sample_size, model.window or model.max_length."
+    fix = hint(
+        "Lower {trainer.batch_size}, {model.sample_size}, {model.window} or {model.max_length}."
+    )
     check_edges(2 * reach * tokens, "One batch of biterm graphs", fix)
     return reach
 

@@ -8,6 +8,7 @@ from torch_geometric.data import Data
 from topicgraph.discovery.limits import check_edges
 from topicgraph.discovery.neighbors import nearest_neighbors, similarity_blocks
 from topicgraph.graphs.convert import to_data
+from topicgraph.wording import hint
 
 
 def semantic_graph(
@@ -35,7 +36,7 @@ def semantic_graph(
         raise ValueError(f"num_neighbors must be at least 1, not {num_neighbors}.")
     if threshold is None:
         edges = len(vectors) * min(2 * num_neighbors, len(vectors) - 1)
-        check_edges(edges, "The semantic graph", "Lower model.semantic_neighbors.")
+        check_edges(edges, "The semantic graph", hint("Lower {model.semantic_neighbors}."))
         matrix = nearest_neighbors(vectors, num_neighbors)
         matrix.data.clip(max=1, out=matrix.data)
     else:
@@ -51,6 +52,6 @@ def _pairs_above(vectors: np.ndarray, threshold: float) -> sparse.csr_array:
         blocks.append(sparse.csr_array(np.where(block > threshold, block, 0)))
         rows, edges = rows + len(block), edges + blocks[-1].nnz
         if rows >= 1000:  # Enough rows to tell the whole graph's size from.
-            fix = "Raise model.semantic_threshold, or lower text.max_words."
+            fix = hint("Raise {model.semantic_threshold}, or lower {text.max_words}.")
             check_edges(edges * len(vectors) / rows, "The semantic graph", fix)
     return sparse.vstack(blocks, format="csr")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.own_results import own_results, skipped_note
+from topicgraph.wording import hint
 
 # Spark leaves _SUCCESS, _temporary/ and .crc files beside its parts, and Excel leaves ~$ files.
 # WhatsApp's _chat.txt is a part.
@@ -48,7 +49,7 @@ def find_parts(
         say(skipped_note([os.path.relpath(path, start) for path in ours]))
         paths = [path for path in paths if path not in ours]
     if not paths:
-        raise TopicGraphError(f"No file matches {where}. Check dataset.path.")
+        raise TopicGraphError(f"No file matches {where}. ", hint("Check {dataset.path}."))
     top = os.path.commonpath([path.parent for path in paths])
     whole = ["-".join(path.relative_to(top).parts) for path in paths]
     for names in ([Path(name.removesuffix(".gz")).stem for name in whole], whole):

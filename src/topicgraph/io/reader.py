@@ -14,6 +14,7 @@ from topicgraph.io.formats.choice import read_table
 from topicgraph.io.formats.messages import without_keys
 from topicgraph.io.records import Records
 from topicgraph.io.table import EmptyFileError, Source, Table
+from topicgraph.wording import Message, Setting, hint
 
 # The command line turns a name such as 2024 into a number.
 Name = str | int | float | None
@@ -119,7 +120,8 @@ def _open(
     """Check the settings, and open the table with a column for each role."""
     if header_row is not None and not str(header_row).isdecimal():
         raise TopicGraphError(
-            f"dataset.header_row must be a line's number, or 0 for no header, not '{header_row}'."
+            hint("{dataset.header_row} must be a line's number, or 0 for no header, not '"),
+            f"{header_row}'.",
         )
     named = zip(("text", "id", "label", "group", "time"), columns, strict=True)
     source = Source(
@@ -133,9 +135,10 @@ def _open(
     table = read_table(source, None if format is None else str(format))
     sample = list(islice(table.rows, _SAMPLE_ROWS))
     if not sample or not table.names:
+        but = ", but for a header" if table.names and table.is_named else ""
         raise EmptyFileError(
-            f"{source.path} is empty{', but for a header' * bool(table.names and table.is_named)}. "
-            "Set dataset.path to a file with texts."
+            f"{source.path} is empty{but}. ",
+            hint("Set {dataset.path} to a file with texts."),
         )
     table.rows = chain(sample, table.rows)
     return table, assign_roles(table, source, sample)
@@ -145,16 +148,20 @@ def _names(role: str, name: Name | Sequence[Name]) -> list[str]:
     if isinstance(name, str) or not isinstance(name, Sequence):
         return [] if name is None else [str(name)]
     if role != "text" and len(name) > 1:
-        raise TopicGraphError(f"dataset.{role}_column must be one column, not {len(name)}.")
+        raise TopicGraphError(
+            Setting(f"dataset.{role}_column"), f" must be one column, not {len(name)}."
+        )
     return list(map(str, name))
 
 
 def _existing(path: os.PathLike | Name) -> Path:
     if path is None or path == "":
-        raise TopicGraphError("dataset=file needs a file or a folder: set dataset.path.")
+        raise TopicGraphError(hint("No file or folder was named: set {dataset.path}."))
     file = Path(os.path.expanduser(path if isinstance(path, os.PathLike) else str(path)))
     if not os.path.exists(file):
-        raise TopicGraphError(f"There is no file or folder {file.absolute()}. Check dataset.path.")
+        raise TopicGraphError(
+            f"There is no file or folder {file.absolute()}. ", hint("Check {dataset.path}.")
+        )
     if not (file.is_file() or file.is_dir()):
         raise TopicGraphError(f"{file} is a pipe or a device. Save its content to a file first.")
     return file
@@ -166,15 +173,20 @@ def _separator(separator: str | None, format: str | None) -> str | None:
     character = _SEPARATOR_NAMES.get(str(separator).lower(), str(separator))
     if len(character) != 1 or character in '"\r\n':
         raise TopicGraphError(
-            "dataset.separator must be one character, or tab, comma, semicolon or pipe, "
-            f"not {separator!r}."
+            hint(
+                "{dataset.separator} must be one character, or tab, comma, semicolon or pipe, not "
+            ),
+            f"{separator!r}.",
         )
     return character
 
 
 def _chunks(table: Table, roles: Roles, size: int) -> Iterator[dict[str, list[str]]]:
     """Each chunk's columns, by name. The group column is checked on the way."""
-    groups = {name: GroupCount(f"dataset.group_column '{name}'") for name in roles.get("group", ())}
+    groups = {
+        name: GroupCount(Message(hint("{dataset.group_column} '"), f"{name}'"))
+        for name in roles.get("group", ())
+    }
     while rows := list(islice(table.rows, size)):
         chunk = dict(zip(table.names, map(list, zip(*rows, strict=True)), strict=True))
         for name, count in groups.items():

@@ -13,6 +13,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.io.streams import BLOCK_BYTES, check_gzip_size, open_bytes
 from topicgraph.text.decoding import CERTAIN_ENCODINGS, BrokenUtf8Error, find_encoding
 from topicgraph.text.strings import counted
+from topicgraph.wording import Message, Setting, hint
 
 _MOST_BROKEN = 0.1  # Of the characters beyond ASCII.
 # Unlike U+FFFD, which a file may hold, a lone surrogate never comes from valid bytes.
@@ -44,8 +45,8 @@ class TextFile:
                 yield text
         except UnicodeError as error:
             raise TopicGraphError(
-                f"{self.path} is not valid {self.encoding} ({getattr(error, 'reason', error)}). "
-                "Set dataset.encoding to its encoding, or save it as UTF-8."
+                f"{self.path} is not valid {self.encoding} ({getattr(error, 'reason', error)}). ",
+                hint("Set {dataset.encoding} to its encoding, or save it as UTF-8."),
             ) from error
 
     def read(self, size: int = -1) -> str:
@@ -84,14 +85,16 @@ class TextFile:
 def text_file(path: Path, encoding: str | None = None) -> TextFile:
     """Settle a file's encoding, unless it is given, and check that the file keeps to it."""
     check_gzip_size(path)
-    notes = []
+    notes: list[str] = []
     if encoding is None:
         encoding = _found_encoding(path)
         if encoding not in CERTAIN_ENCODINGS:
             name = f"{encoding} (Windows-{encoding[2:]})" if encoding[:4] == "cp12" else encoding
             notes.append(
-                f"{path.name} does not state its encoding, and was read as {name}. "
-                "If its letters look wrong, set dataset.encoding."
+                Message(
+                    f"{path.name} does not state its encoding, and was read as {name}. ",
+                    hint("If its letters look wrong, set {dataset.encoding}."),
+                )
             )
     notes += _damage(path, _known(encoding))
     return TextFile(path, encoding, "replace", tuple(notes))
@@ -112,8 +115,8 @@ def _found_encoding(path: Path) -> str:
         return find_encoding(content)
     except BrokenUtf8Error as error:
         raise TopicGraphError(
-            f"In {path}, {BrokenUtf8Error(lines + error.line)}.\n"
-            "Mend that line, or set dataset.encoding=utf-8 to read such a character as \ufffd."
+            f"In {path}, {BrokenUtf8Error(lines + error.line)}.\n",
+            hint("Mend that line, or set {dataset.encoding=utf}-8 to read such a character as �."),
         ) from None
 
 
@@ -122,7 +125,8 @@ def _known(encoding: str) -> str:
         "".encode(encoding)
     except (LookupError, ValueError):
         raise TopicGraphError(
-            f"dataset.encoding={encoding} is not an encoding. Try utf-8, utf-16 or cp1252."
+            Setting("dataset.encoding", encoding),
+            " is not an encoding. Try utf-8, utf-16 or cp1252.",
         ) from None
     return encoding
 
@@ -141,8 +145,10 @@ def _damage(path: Path, encoding: str) -> list[str]:
         return []
     if broken > _MOST_BROKEN * beyond_ascii:
         raise TopicGraphError(
-            f"{path} is not valid {encoding}, first on line {line:,}. "
-            "Mend that line, or set dataset.encoding to the file's encoding, such as cp1252."
+            f"{path} is not valid {encoding}, first on line {line:,}. ",
+            hint(
+                "Mend that line, or set {dataset.encoding} to the file's encoding, such as cp1252."
+            ),
         )
     return [
         f"Read {counted(broken, 'broken character')} of {path.name} as \ufffd, "

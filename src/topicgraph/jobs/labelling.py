@@ -1,4 +1,4 @@
-"""Labelling any number of documents, a chunk or a file at a time, on all cores or on a cluster."""
+"""From chunks to the files of rows and their totals: here, on all cores or on a cluster."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -11,20 +11,21 @@ import numpy as np
 
 from topicgraph.analysis.totals import RunningTotals
 from topicgraph.errors import TopicGraphError
-from topicgraph.fitting.fitted import Fitted
+from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.io.columns.names import listing
 from topicgraph.io.reader import read_chunks
 from topicgraph.io.records import Records
 from topicgraph.io.samples import RowSample
 from topicgraph.io.table import EmptyFileError
-from topicgraph.jobs import spool
+from topicgraph.jobs import intake
+from topicgraph.jobs.intake import Chunk
 from topicgraph.jobs.workers import on_cluster, on_cores
 from topicgraph.report.document_files import DocumentWriter, Rows
 from topicgraph.store.model_files import load_model
 from topicgraph.store.run_files import PARTS
-from topicgraph.store.run_records import own_apostrophes
 from topicgraph.support.console import progress_bar
 from topicgraph.text.strings import counted
+from topicgraph.wording import Message, Setting
 
 
 @dataclass
@@ -33,45 +34,36 @@ class Summary:
 
     totals: RunningTotals = field(default_factory=RunningTotals)
     removed: Counter[str] = field(default_factory=Counter)
-    apostrophes: list[list[int]] = field(default_factory=list)
     documents: int = 0
     unassigned: int = 0
 
     def add(self, other: "Summary") -> None:
         self.totals.add(other.totals)
         self.removed.update(other.removed)
-        self.apostrophes += other.apostrophes
         self.documents += other.documents
         self.unassigned += other.unassigned
 
 
 @dataclass(frozen=True)
 class Labeller:
-    """``model`` is a saved one's folder where other processes do the work, each loading it once."""
+    """Labels chunks, and writes their rows into ``folder``.
+
+    Attributes:
+        model: Or a saved one's folder, where other processes do the work and each loads it once.
+        table: The name of the table of documents.
+        known: The labels of the only chunk, if a fit or a report has needed them already.
+    """
 
     model: Fitted | Path
     folder: Path
-    parquet: bool
+    table: str
     with_matrix: bool
+    known: Labelled | None = None
 
-    @property
-    def table(self) -> str:
-        return f"documents.{'parquet' if self.parquet else 'csv'}"
-
-    def writer(self, part: str | None = None) -> DocumentWriter:
-        topics, folder = self._fitted.topics, self.folder / PARTS if part else self.folder
-        table = self.table.replace("documents", part or "documents")
-        matrix = f"{part or 'doc_topics'}.npy" if self.with_matrix else None
-        about = topics.names, topics.ids, topics.parents
-        return DocumentWriter(folder, len(topics), *about, table, matrix)
-
-    def label_chunks(
-        self, chunks: Iterable[tuple[Records | Path, int]], total: int | None, verbose: bool
-    ) -> Summary:
-        """``chunks`` come with the position of their first document."""
+    def label_chunks(self, chunks: Iterable[Chunk], total: int | None, verbose: bool) -> Summary:
         summary = Summary()
         results = (on_cores if isinstance(self.model, Path) else map)(self._chunk, chunks)
-        with self.writer() as writer, progress_bar("Labelling", total, verbose) as bar:
+        with self._writer() as writer, progress_bar("Labelling", total, verbose) as bar:
             for rows, counts in results:
                 writer.append(rows)
                 summary.add(counts)
@@ -91,7 +83,8 @@ class Labeller:
         else:
             results = map(self._part, jobs)
         told: dict[str, list[str]] = defaultdict(list)
-        summary, sample = Summary(), RowSample(spool.SAMPLE)
+        summary = Summary()
+        sample = RowSample(intake.SAMPLE)
         with progress_bar("Labelling", len(jobs), verbose, "files") as bar:
             for name, found in zip(parts, results, strict=True):
                 if found:
@@ -104,26 +97,34 @@ class Labeller:
         for left in (self.folder / PARTS).glob(".*.partial.*"):  # by a worker that was lost
             left.unlink()
         if not summary.documents:
-            raise TopicGraphError("Every file is empty. Check dataset.path.")
-        notes = [f"{counted(len(n), 'file')} ({listing(n, 3)}): {note}" for note, n in told.items()]
+            raise TopicGraphError("Every file is empty. Check ", Setting("dataset.path"), ".")
+        notes: list[str] = [
+            Message(f"{counted(len(names), 'file')} ({listing(names, 3)}): ", note)
+            for note, names in told.items()
+        ]
         return summary, replace(sample.drawn()[0], notes=notes)
 
     @property
     def _fitted(self) -> Fitted:
         return _load(self.model) if isinstance(self.model, Path) else self.model
 
-    def _chunk(self, chunk: tuple[Records | Path, int]) -> tuple[Rows, Summary]:
-        source, start = chunk
-        records = spool.take(source) if isinstance(source, Path) else source
-        found = self._fitted.label(records)
-        placed = found.topics, found.status, found.fits
-        return self.writer().render(start, records, found.theta, *placed), Summary(
-            RunningTotals.of(records, *placed),
-            Counter(found.reading.removed),
-            own_apostrophes(records, start),
-            len(records),
-            int((found.topics < 0).sum()),
+    def _writer(self, part: str | None = None) -> DocumentWriter:
+        topics = self._fitted.topics
+        folder = self.folder / PARTS if part else self.folder
+        table = self.table.replace("documents", part or "documents")
+        matrix = f"{part or 'doc_topics'}.npy" if self.with_matrix else None
+        return DocumentWriter(folder, topics.names, topics.ids, topics.parents, table, matrix)
+
+    def _chunk(self, chunk: Chunk) -> tuple[Rows, Summary]:
+        records = chunk.records()
+        found = self.known or self._fitted.label(records)
+        summary = Summary(
+            totals=RunningTotals.of(records, found),
+            removed=Counter(found.reading.removed),
+            documents=len(records),
+            unassigned=int((found.topics < 0).sum()),
         )
+        return self._writer().render(chunk.start, records, found), summary
 
     def _part(
         self, job: tuple[str, Path, int, dict[str, Any]]
@@ -131,27 +132,29 @@ class Labeller:
         name, path, number, reading = job
         if isinstance(self.model, Path) and not self.model.exists():
             raise TopicGraphError(
-                f"A worker cannot see {self.folder}. Choose an output_dir that all of them share."
+                f"A worker cannot see {self.folder}. Set ",
+                Setting("output_dir"),
+                " to one that all of them share.",
             )
-        total, sample, start = Summary(), RowSample(spool.SAMPLE), 0
+        total = Summary()
+        sample = RowSample(intake.SAMPLE)
         rng = np.random.default_rng(number)
         try:
-            chunks = spool.checked(read_chunks(path, **reading, respell=False))
-            with self.writer(name) as writer:
+            chunks = intake.checked(read_chunks(path, **reading, respell=False))
+            with self._writer(name) as writer:
                 for records in chunks:
-                    rows, counts = self._chunk((records, start))
+                    start = total.documents
+                    rows, counts = self._chunk(Chunk(records, start))
                     writer.append(rows)
                     total.add(counts)
                     # Parts may differ in their other columns, and count their rows from 0.
                     ids = records.ids or [f"{name}:{start + row}" for row in range(len(records))]
                     sample.add(replace(records, ids=ids, columns={}), rng.random(len(records)))
-                    start += len(records)
         except EmptyFileError:
             return None
         except TopicGraphError as error:
-            raise TopicGraphError(
-                error if path.name in str(error) else f"{path}: {error}"
-            ) from None
+            place = "" if path.name in str(error) else f"{path}: "
+            raise TopicGraphError(place, error.message) from None
         return total, *sample.drawn()[:2]
 
 

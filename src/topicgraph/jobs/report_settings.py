@@ -15,8 +15,9 @@ from topicgraph.fitting.carried import Carried
 from topicgraph.io.dates.date_orders import evident_order, order_note
 from topicgraph.io.dates.days import day_part, read_days
 from topicgraph.io.dates.periods import DATE_ORDERS, PERIODS, Periods, parse_periods
-from topicgraph.store.run_files import MODEL_INDEX, WORKBOOK
+from topicgraph.store.run_files import MODEL_INDEX, ROWS, WORKBOOK
 from topicgraph.support.checks import check_options
+from topicgraph.wording import hint
 
 
 def _has_a_say(usual: str, times: Sequence[str]) -> bool:
@@ -63,7 +64,8 @@ class ReportSettings:
         """The files that are written whatever the documents are."""
         rows = {self.table: True, "doc_topics.npy": self.doc_topics}
         topics = dict.fromkeys((MODEL_INDEX, "metrics.json", "report.html", "topics.csv"), True)
-        topics |= {WORKBOOK: self.workbook, "topic_word.csv": self.topic_word}
+        topics |= {WORKBOOK: self.workbook, ROWS: self.workbook and of_rows}
+        topics["topic_word.csv"] = self.topic_word
         chosen = (rows if of_rows else {}) | (topics if of_topics else {})
         return {name for name, is_written in chosen.items() if is_written}
 
@@ -77,7 +79,10 @@ class ReportSettings:
         if times is None:
             if self.date_order or self.period:
                 raise TopicGraphError(
-                    "report.period and report.date_order need dates: set dataset.time_column."
+                    hint(
+                        "{report.period} and {report.date_order} need dates: set "
+                        "{dataset.time_column}."
+                    )
                 )
             return None
         if counts is None:

@@ -26,7 +26,10 @@ _ONE_THREAD = dict.fromkeys(
 
 
 def on_cores(function: Callable[[Any], T], items: Iterable[Any], fewest: int = 4) -> Iterator[T]:
-    """The results in order, with few items under way. Under ``fewest``, no process is started."""
+    """The results in order, with few items under way. Under ``fewest``, no process is started.
+
+    Not ``joblib.Parallel``, whose workers run ahead of a slow writer until the results fill memory.
+    """
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
     items = iter(items)

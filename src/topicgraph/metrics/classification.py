@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from topicgraph.errors import TopicGraphError
 from topicgraph.metrics.clustering import is_blank
 from topicgraph.metrics.score import Score
+from topicgraph.wording import hint
 
 FOLDS = 5
 
@@ -45,8 +46,8 @@ def labelled_rows(labels: Iterable[object]) -> list[int]:
     rows = [row for row, label in enumerate(labels) if not is_blank(label)]
     if len(rows) < FOLDS:
         raise TopicGraphError(
-            f"Accuracy needs at least {FOLDS} documents with a label, and there are {len(rows)}. "
-            "Check dataset.label_column."
+            f"Accuracy needs at least {FOLDS} documents with a label, and there are {len(rows)}. ",
+            hint("Check {dataset.label_column}."),
         )
     return rows
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.strings import as_text
+from topicgraph.wording import Setting
 
 
 def held_out_mask(documents: Iterable[str | Sequence[str]], share: float) -> np.ndarray:
@@ -15,7 +16,8 @@ def held_out_mask(documents: Iterable[str | Sequence[str]], share: float) -> np.
     texts = [codes.setdefault(bag, len(codes)) for bag in bags]
     if not 0 < (count := round(share * len(codes))) < len(codes):
         raise TopicGraphError(
-            f"metrics.held_out={share} would hold out {count:,} of the {len(codes):,} distinct "
-            "texts. Choose a share that leaves some to score and some to fit."
+            Setting("metrics.held_out", share),
+            f" would hold out {count:,} of the {len(codes):,} distinct texts. Choose a share "
+            "that leaves some to score and some to fit.",
         )
     return np.random.default_rng(0).permutation(len(codes))[texts] < count

@@ -40,6 +40,6 @@ def neighbor_agreement(pairs: np.ndarray, topics: np.ndarray) -> float | None:
     if not len(pairs) or first.min() == first.max():
         return None
     size = topics.max() + 1
-    chance = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
-    chance /= len(pairs) ** 2
+    by_chance = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
+    chance = by_chance / len(pairs) ** 2
     return round(float(((first == second).mean() - chance) / (1 - chance)), 4)

@@ -13,6 +13,7 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.corpus import Corpus
+from topicgraph.wording import hint
 
 _Intervals = tuple[np.ndarray, np.ndarray]
 
@@ -46,7 +47,10 @@ def index_documents(
         offsets.append(len(token_ids))
     if not token_ids:
         raise TopicGraphError(
-            "The reference documents hold no words. Give at least one text (metrics.reference)."
+            hint(
+                "The reference documents hold no words. Give at least one text "
+                "({metrics.reference})."
+            )
         )
     return Corpus(np.asarray(token_ids), np.array(offsets), len(vocabulary) + 1), vocabulary
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from topicgraph.models.protocol import Model, Sizes
+from topicgraph.models.protocol import EditableModel, Model, Placement, Sizes
 from topicgraph.training.data import Inputs, Run, TrainingData
 
 if TYPE_CHECKING:
@@ -13,8 +13,10 @@ if TYPE_CHECKING:
 __all__ = [
     "Bags",
     "Documents",
+    "EditableModel",
     "Inputs",
     "Model",
+    "Placement",
     "Run",
     "Schedule",
     "Sizes",

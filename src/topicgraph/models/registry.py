@@ -68,6 +68,11 @@ def model_name(model: str | type) -> str:
     return names.get(f"{model.__module__}:{model.__qualname__}", model.__name__)
 
 
+def trains(model: str | type) -> bool:
+    """Whether a model takes training settings, as every network does."""
+    return getattr(find_model(model), "trains", True)
+
+
 def model_options(model: str | type, options: Mapping[str, object]) -> dict[str, Any]:
     """The model's complete options, so that a saved model outlives a change of defaults."""
     if "num_topics" in options:

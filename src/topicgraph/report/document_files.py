@@ -15,6 +15,7 @@ from topicgraph.report.csv_safe import CsvWriter
 from topicgraph.support.files import atomic_path, writing
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text, encodable
+from topicgraph.topics.labels import Labels
 
 DOCUMENT_COLUMNS = ("id", "text", "topic", "probability", "status", "topic_name")
 LAST_COLUMNS = ("topic_id", "parent", "fits")
@@ -33,29 +34,25 @@ class DocumentWriter:
     """Streams the table and the matrix, which appear if the block ends well.
 
     ``folder`` must exist, so that a worker cannot bring back that of a run that has failed.
-    ``names`` fill the ``topic_name`` column; without them a topic is called ``topic 3``.
-    With ``topic_ids`` the table ends in ``LAST_COLUMNS``, which are blank where nothing is given.
     """
 
     def __init__(
         self,
         folder: Path,
-        num_topics: int,
-        names: Sequence[str] | None = None,
-        topic_ids: Sequence[str] | None = None,
-        parents: Sequence[str] | None = None,
+        names: Sequence[str],
+        topic_ids: Sequence[str],
+        parents: Sequence[str],
         table: str = "documents.csv",
         matrix: str | None = "doc_topics.npy",
     ) -> None:
         self._table_path = Path(folder) / table
         self._matrix_path = Path(folder) / matrix if matrix else None
         self._is_parquet = table.endswith(".parquet")
-        self._num_topics = num_topics
-        # The blank at the end is the name of topic -1.
-        self._names = [*(names or [f"topic {topic}" for topic in range(num_topics)]), ""]
-        self._topic_ids = [*(topic_ids or [""] * num_topics), ""]
-        self._parents = [*(parents or [""] * num_topics), ""]
-        self._last_columns = LAST_COLUMNS if topic_ids else ()
+        self._num_topics = len(names)
+        # The blank at the end is that of topic -1.
+        self._names = [*names, ""]
+        self._topic_ids = [*topic_ids, ""]
+        self._parents = [*parents, ""]
         self._rows, self._is_begun = 0, False
         self._parquet: Any = None
 
@@ -76,51 +73,31 @@ class DocumentWriter:
     def __exit__(self, *error: Any) -> None:
         self._files.__exit__(*error)
 
-    def write(
-        self,
-        records: Records,
-        theta: np.ndarray,
-        assignments: np.ndarray,
-        status: np.ndarray,
-        fits: np.ndarray | None = None,
-    ) -> None:
-        """Append a chunk. Every chunk has the columns of the first."""
-        self.append(self.render(self._rows, records, theta, assignments, status, fits))
-
-    def render(
-        self,
-        start: int,
-        records: Records,
-        theta: np.ndarray,
-        assignments: np.ndarray,
-        status: np.ndarray,
-        fits: np.ndarray | None = None,
-    ) -> Rows:
+    def render(self, start: int, records: Records, labels: Labels) -> Rows:
         """The chunk that begins at row ``start``. This needs no file, so any process can do it."""
+        theta = labels.theta
         if theta.shape != (len(records), self._num_topics):
             raise ValueError(f"theta is {theta.shape}, not {(len(records), self._num_topics)}.")
-        topics = assignments.tolist()
-        last: dict[str, Sequence[Any]] = {
-            "topic_id": [self._topic_ids[topic] for topic in topics],
-            "parent": [self._parents[topic] for topic in topics],
-            "fits": [None] * len(records) if fits is None else fits.tolist(),
-        }
+        topics = labels.topics.tolist()
         columns: list[Sequence[Any]] = [
             range(start, start + len(records)) if records.ids is None else records.ids,
             list(map(as_text, records.texts)),
             topics,
-            probabilities(theta, assignments).astype(float).round(6).tolist(),
-            [STATUSES[code] for code in status.tolist()],
+            probabilities(theta, labels.topics).astype(float).round(6).tolist(),
+            [STATUSES[code] for code in labels.status.tolist()],
             [self._names[topic] for topic in topics],
             *records.columns.values(),
-            *(last[name] for name in self._last_columns),
+            [self._topic_ids[topic] for topic in topics],
+            [self._parents[topic] for topic in topics],
+            [None] * len(records) if labels.fits is None else labels.fits.tolist(),
         ]
-        header = _header(list(records.columns), self._last_columns)
+        header = _header(list(records.columns))
         table = _arrow(header, columns) if self._is_parquet else _csv(header, columns)
         matrix = np.asarray(theta, "<f4").tobytes() if self._matrix_path else b""
         return Rows(len(records), table, matrix)
 
     def append(self, rows: Rows) -> None:
+        """Every chunk has the columns of the first."""
         if self._is_parquet:
             from pyarrow.parquet import ParquetWriter
 
@@ -134,8 +111,6 @@ class DocumentWriter:
         self._rows, self._is_begun = self._rows + rows.count, True
 
     def _finish(self) -> None:
-        if not self._is_begun:
-            self.write(Records([]), np.empty((0, self._num_topics)), *np.empty((2, 0), int))
         if self._parquet:
             self._parquet.close()
         self._write_matrix_header()
@@ -164,7 +139,7 @@ def _arrow(header: list[str], columns: list[Sequence[Any]]) -> Any:
     return pa.table(arrays, list(map(encodable, header)))
 
 
-def _header(user_columns: Sequence[str], last_columns: Sequence[str]) -> list[str]:
+def _header(user_columns: Sequence[str]) -> list[str]:
     """Our columns, the user's, and our last ones. Of two with one name, the later gives way."""
     header: list[str] = list(DOCUMENT_COLUMNS)
     for name in user_columns:
@@ -172,7 +147,7 @@ def _header(user_columns: Sequence[str], last_columns: Sequence[str]) -> list[st
             while name in header or name in user_columns:
                 name = f"input_{name}"
         header.append(name)
-    for name in last_columns:
+    for name in LAST_COLUMNS:
         while name in header:
             name = f"topicgraph_{name}"
         header.append(name)

@@ -23,6 +23,7 @@ from topicgraph.report.tables import changes_table, topics_table
 from topicgraph.report.workbook import write_workbook
 from topicgraph.support.files import atomic_path
 from topicgraph.text.masking import NUMBER
+from topicgraph.wording import worded
 
 
 def write_outputs(
@@ -97,7 +98,9 @@ def _metrics(result: Result, periods: Periods | None) -> dict[str, Any]:
     metrics = {
         **result.metrics,
         "health": [
-            asdict(finding) | {"topic_ids": [result.topic_ids[topic] for topic in finding.topics]}
+            vars(finding)
+            | {"advice": worded(finding.advice)}
+            | {"topic_ids": [result.topic_ids[topic] for topic in finding.topics]}
             for finding in check_health(result)
         ],
         "trusted": not any(finding.is_grave for finding in check_health(result)),

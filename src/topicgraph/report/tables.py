@@ -10,7 +10,10 @@ from topicgraph.analysis.news import Change
 from topicgraph.analysis.quotes import excerpt, quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.errors import TopicGraphError
+from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import encodable
+from topicgraph.topics.labels import Labels
+from topicgraph.topics.taxonomy import Topics
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +35,26 @@ def topics_table(result: Result) -> "pd.DataFrame":
             **{key: np.array(values, float).round(6) for key, values in scores.items()},
             "topic_id": result.topic_ids,
             "parent": [encodable(parent) for parent in result.parents],
+        }
+    )
+
+
+def assignments_table(topics: Topics, labels: Labels) -> "pd.DataFrame":
+    """One row a document, with its main topic."""
+    import pandas as pd
+
+    def of_topic(values: list[str]) -> np.ndarray:
+        return np.array([*values, ""], object)[labels.topics]
+
+    return pd.DataFrame(
+        {
+            "topic": labels.topics,
+            "topic_id": of_topic(topics.ids),
+            "topic_name": of_topic(topics.names),
+            "parent": of_topic(topics.parents),
+            "probability": probabilities(labels.theta, labels.topics),
+            "fits": labels.topics >= 0 if labels.fits is None else labels.fits,
+            "status": np.array(STATUSES, object)[labels.status],
         }
     )
 

@@ -18,6 +18,7 @@ from topicgraph.analysis.result import SCORE_NAMES, Result
 from topicgraph.analysis.shares import periods_of
 from topicgraph.io.dates.periods import Periods
 from topicgraph.text.strings import counted, one_line
+from topicgraph.wording import worded
 
 LONG_TABLE = 25  # Topics. More are listed under their parents.
 CHANGES_OF_A_KIND = 3
@@ -54,7 +55,7 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
 
 def _print_finding(console: Console, label: tuple[str, str], finding: Finding) -> None:
     console.print(Text.assemble(label, finding.message))
-    console.print(Text(f"  {finding.advice}"))
+    console.print(Text(f"  {worded(finding.advice)}"))
 
 
 def _topics(result: Result, width: int) -> Table:

@@ -20,6 +20,7 @@ from topicgraph.store.pending_edits import was_saved_again
 from topicgraph.store.plans import Plan
 from topicgraph.store.run_files import PARTS, WORKBOOK, is_among
 from topicgraph.support.files import atomic_path, remedy
+from topicgraph.wording import hint
 
 _SCRATCH = ".topicgraph-partial-"
 
@@ -36,7 +37,7 @@ def _writable(folder: Path) -> Path:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise TopicGraphError(
-            f"Cannot write in {folder}: {error.strerror}. Choose another output_dir."
+            f"Cannot write in {folder}: {error.strerror}. ", hint("Choose another {output_dir}.")
         ) from None
     return folder
 
@@ -61,14 +62,15 @@ def replacing(folder: Path, plan: Plan) -> Iterator[Path]:
             yield new
             _commit(new, scratch.parent, plan)
         except TopicGraphError as error:
-            error.args = (str(error).replace(str(new), str(folder)),)
+            error.args = (error.message.replacing(str(new), str(folder)),)
             raise
         except OSError as error:
             if not (shown := _as_shown(error, new, folder)):
                 raise
             raise TopicGraphError(
-                f"Cannot write {shown}: {error.strerror or error}. Choose another output_dir, or "
-                f"{remedy(error)}. No earlier result was changed."
+                f"Cannot write {shown}: {error.strerror or error}. ",
+                hint("Choose another {output_dir}, or "),
+                f"{remedy(error)}. No earlier result was changed.",
             ) from None
         finally:
             undo.undo(scratch)

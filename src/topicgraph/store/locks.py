@@ -9,6 +9,7 @@ from filelock import FileLock, SoftFileLock, Timeout
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.store import undo
+from topicgraph.wording import Message, hint
 
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP)
 
@@ -25,7 +26,10 @@ def locked(folder: Path) -> Iterator[None]:
 
 def _lock(folder: Path) -> AbstractContextManager[object]:
     """Where the system has no locks, as on NFS without its daemon, a file's presence is one."""
-    busy = f"Another run is writing into {folder}. Wait for it, or choose another output_dir."
+    busy = Message(
+        f"Another run is writing into {folder}. ",
+        hint("Wait for it, or choose another {output_dir}."),
+    )
     try:
         return FileLock(folder / undo.LOCK).acquire(timeout=0)
     except Timeout:
@@ -38,4 +42,4 @@ def _lock(folder: Path) -> AbstractContextManager[object]:
     try:
         return SoftFileLock(folder / undo.SOFT_LOCK).acquire(timeout=0)
     except Timeout:
-        raise TopicGraphError(f"{busy} If there is none, delete {undo.SOFT_LOCK} there.") from None
+        raise TopicGraphError(busy, f" If there is none, delete {undo.SOFT_LOCK} there.") from None

@@ -8,7 +8,7 @@ import hashlib
 import json
 import re
 from collections.abc import Collection, Mapping, Set
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,12 @@ import safetensors.numpy
 from topicgraph import __version__
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
-from topicgraph.fitting.fitted import Fitted, Update
+from topicgraph.fitting.fitted import Fitted, LastUpdate
 from topicgraph.fitting.reading import Reader
-from topicgraph.models.distilled.model import Distilled
 from topicgraph.models.protocol import Model, Sizes
 from topicgraph.models.registry import build_model, model_options
 from topicgraph.store.locks import locked
+from topicgraph.store.migrations import FORMAT_VERSION, complete_topics, migrate
 from topicgraph.store.run_files import WEIGHTS, is_our_index
 from topicgraph.support.files import atomic_path, remedy
 from topicgraph.text.cleaning.cleaner import Cleaner
@@ -33,7 +33,6 @@ from topicgraph.topics.ranking import WordWeights
 from topicgraph.topics.taxonomy import Topic, Topics, Words
 from topicgraph.vectors.sentences import SentenceEncoder
 
-FORMAT_VERSION = 2
 INDEX = "model.json"
 # These belong to one run on one machine, not to the model.
 _RUN_PARAMS = ("device", "distributed", "checkpoint_dir", "resume", "tensorboard", "verbose")
@@ -42,10 +41,6 @@ _TEXT_PARAMS = ("seed_topics",)
 # No answer depends on these, and a moved sentence encoder's folder may be put right by hand.
 _UNCHECKED = ("checksum", "written_by", "params")
 _UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.partial\.(json|safetensors)")  # from a killed save
-
-# What the code of format 1 held, and its files did not.
-_CONSTANTS_OF_FORMAT_1 = {"theme_scale": 10.0, "word_weight": 0.6}
-_RANKING_OF_FORMAT_1 = {"lift_power": 2, "cohesion_power": 2, "cohesion_floor": 1e-3}
 
 
 def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
@@ -72,6 +67,7 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
         },
         "notes": fitted.notes,
         "last_update": asdict(fitted.last_update),
+        "edits": fitted.edits,
         "carried": asdict(fitted.carried),
         "history": fitted.history,
         "cleaning": cleaner and cleaner.to_dict(),
@@ -113,15 +109,12 @@ def load_model(
                 f"The model in {folder} has format version {index['format_version']}, and this "
                 f"release reads up to version {FORMAT_VERSION}. Upgrade topicgraph."
             )
-        kind = model_class or str(index["model"])
-        options = model_options(kind, index["options"])
         arrays = _read_weights(folder, index["weights"])
         if index["format_version"] > 1 and index["checksum"] != _checksum(index):
             raise ValueError(f"{INDEX} does not match its checksum")
-        fitted = _restore(index, build_model(kind, options), options, arrays, device)
         run = folder.resolve().parent
-        saved = index.get("carried")
-        fitted.carried = Carried(**saved) if saved else Carried.of_older_run(run)
+        index = migrate(index, run)
+        fitted = _restore(index, model_class or str(index["model"]), arrays, device)
         if (run / "model").resolve() == folder.resolve():
             fitted.run = run
         return fitted, _model_params(index["params"])
@@ -136,54 +129,42 @@ def load_model(
 
 
 def _restore(
-    index: dict[str, Any],
-    model: Model,
-    options: dict[str, Any],
-    arrays: dict[str, np.ndarray],
-    device: str,
+    index: dict[str, Any], kind: str | type, arrays: dict[str, np.ndarray], device: str
 ) -> Fitted:
-    cleaner = Cleaner.from_dict(index["cleaning"]) if index.get("cleaning") else None
+    options = model_options(kind, index["options"])
+    model = build_model(kind, options)
+    cleaner = index["cleaning"] and Cleaner.from_dict(index["cleaning"])
     reader = Reader(cleaner, Preprocessor.from_dict(index["text"]))
-    vocabulary, saved = reader.preprocessor.vocabulary, index["topics"]
-    is_first = index["format_version"] == 1
-    sizes = Sizes(len(vocabulary), len(saved["mapping"]), index["embedding_channels"])
-    model.restore((_CONSTANTS_OF_FORMAT_1 if is_first else index["state"]) | arrays, sizes, device)
-    topics = (_topics_of_format_1 if is_first else _topics)(saved, model, vocabulary)
+    vocabulary = reader.preprocessor.vocabulary
+    sizes = Sizes(len(vocabulary), len(index["topics"]["mapping"]), index["embedding_channels"])
+    model.restore(index["state"] | arrays, sizes, device)
+    topics = _topics(index["topics"], model, vocabulary)
     encoder = _sentence_encoder(index)
     return Fitted(
         name=index["model"],
         options=options,
         model=model,
         reader=reader,
-        topics=topics,
+        topics=complete_topics(index, topics, model),
         history=list(index["history"]),
         embedding_channels=sizes.embedding_channels,
         encoder=SentenceEncoder(encoder, device) if encoder else None,
         notes=dict(index["notes"]),
-        last_update=Update(**index.get("last_update", {})),
+        last_update=LastUpdate(**index["last_update"]),
+        edits=list(index["edits"]),
+        carried=Carried(**index["carried"]),
     )
 
 
 def _topics(saved: dict[str, Any], model: Model, vocabulary: list[str]) -> Topics:
     words: Words
-    if isinstance(model, Distilled):
-        words = model.terms = TermCounts.restore(saved["words"], vocabulary)
+    if (topic_word := model.topic_word()) is None:
+        words = TermCounts.restore(saved["words"], vocabulary)
     else:
-        words = WordWeights.restore(saved["words"], model.topic_word(), model.ranking)
+        words = WordWeights.restore(saved["words"], topic_word, model.ranking)
     entries = tuple(Topic(**entry) for entry in saved["entries"])
     pools = None if saved["pools"] is None else np.array(saved["pools"])
     return Topics(words, vocabulary, np.array(saved["mapping"]), entries, saved["retired"], pools)
-
-
-def _topics_of_format_1(saved: dict[str, Any], model: Model, vocabulary: list[str]) -> Topics:
-    """They get ids in their order, and suggested parents. No checksum guards these numbers."""
-    mapping, names = np.array(saved["mapping"]), saved["names"]
-    if np.unique(mapping).tolist() != list(range(len(names))):
-        raise ValueError("the topics' numbers do not agree")
-    words = WordWeights.restore(saved | _RANKING_OF_FORMAT_1, model.topic_word(), model.ranking)
-    topics = Topics.create(words, vocabulary, mapping, model.topic_vectors())
-    pools = mapping if len(names) < len(mapping) else None
-    return replace(topics.rename(dict(enumerate(names))), pools=pools)
 
 
 def _checksum(index: dict[str, Any]) -> str:

@@ -1,9 +1,23 @@
-"""Which files are ours in a folder that was written before runs kept a manifest."""
+"""The folders of formats 1 and 2, which have no manifest and no ``rows.parquet``.
 
+Their records are in the table of documents. What that cannot say stands in ``metrics.json``.
+"""
+
+import csv
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from topicgraph.analysis.sweep_jobs import SUMMARY_FILES, TABLE_FILES
-from topicgraph.fitting.carried import run_file
+from topicgraph.fitting.carried import Carried, named_columns
+from topicgraph.fitting.fitted import CHUNK_ROWS
+from topicgraph.io.formats.delimited import MAX_CELL_CHARACTERS
+from topicgraph.io.records import ROLES, Records
+from topicgraph.report.csv_safe import looks_guarded
+from topicgraph.store.run_files import run_file
 
 # The first release always wrote these, and did not list them.
 _OF_FIRST_RELEASE = ("config.yaml", "topics.csv")
@@ -12,12 +26,109 @@ _HEADINGS = {
     "topics_by_group.csv": b"group,topic,name,size,total,share,low,high",
     "topics_by_period.csv": b"period,topic,name,size,total,share,low,high",
 }
+_OWN_COLUMNS = 6  # The user's come after these, of which the id and the text are the first.
 _IN_SWEEP_TABLES = b"Means and sample standard deviations over the seeds."
 
 
-def older_files(folder: Path) -> set[str]:
-    """Their names. Not all of them need still be there."""
-    return _of_run(folder) | _of_sweep(folder)
+def older_files(folder: Path) -> dict[str, str | None]:
+    """Our files, which need not all still be there, each with its digest if that was noted."""
+    table = table_record(folder)
+    digests = {table["file"]: table["sha256"]} if table else {}
+    return {name: digests.get(name) for name in _of_run(folder) | _of_sweep(folder)}
+
+
+def table_record(folder: Path) -> dict[str, Any]:
+    """What a run with a workbook noted of its table of documents."""
+    record = run_file(folder, "metrics.json", "input")
+    return record if {"file", "sha256"} <= record.keys() else {}
+
+
+def settings(folder: Path) -> dict[str, Any]:
+    """What a later run keeps with its rows."""
+    metrics = run_file(folder, "metrics.json")
+    return {
+        "report": run_file(folder, "config.yaml", "report") | metrics.get("report", {}),
+        "dataset": run_file(folder, "config.yaml", "dataset"),
+        "is_new": metrics.get("new_documents", False),
+    }
+
+
+def carried(folder: Path) -> Carried:
+    """What a later model carries itself."""
+    found = settings(folder)
+    return Carried(
+        mask=found["report"].get("mask") is True,
+        examples=found["report"].get("examples") is not False,
+        date_order=found["report"].get("date_order"),
+        period=found["report"].get("period"),
+        columns=named_columns(found["dataset"]),
+    )
+
+
+def is_as_written(workbook: Path) -> bool:
+    """With no digest to go by: ours was last changed when it was created."""
+    try:
+        with zipfile.ZipFile(workbook) as book:
+            properties = book.read("docProps/core.xml")
+    except (zipfile.BadZipFile, KeyError):
+        return False
+    times = re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", properties)
+    is_signed = b"<dc:creator></dc:creator><cp:lastModifiedBy></cp:lastModifiedBy>" in properties
+    return is_signed and len(times) == 2 and times[0] == times[1]
+
+
+def chunks(folder: Path) -> Iterator[Records]:
+    """The run's records."""
+    about = table_record(folder)
+    path = folder / Path(about["file"]).name
+    is_csv = path.suffix == ".csv"
+    own_apostrophes = set(map(tuple, about["own_apostrophes"]))
+    start = 0
+    for cells in _csv_chunks(path) if is_csv else _parquet_chunks(path):
+        cells = cells[:2] + cells[_OWN_COLUMNS:][: len(about["columns"])]
+        if is_csv:
+            cells = [
+                [
+                    cell[1:]
+                    if looks_guarded(cell) and (column, row) not in own_apostrophes
+                    else cell
+                    for row, cell in enumerate(values, start)
+                ]
+                for column, values in enumerate(cells)
+            ]
+        ids, texts, *others = cells
+        columns: dict[str, Sequence[str]] = dict(zip(about["columns"], others, strict=True))
+        rows = slice(start, start + len(texts))
+        start = rows.stop
+        yield Records(
+            texts=[text.split() for text in texts] if about["tokenized"] else texts,
+            ids=ids if about["has_ids"] else None,
+            columns=columns,
+            **{role: _values(about[role], columns, rows) for role in ROLES},
+        )
+
+
+def _values(source: Any, columns: dict[str, Sequence[str]], rows: slice) -> Any:
+    """A role's cells were noted one by one, or as a column and how it was respelt."""
+    if source is None or "values" in source:
+        return source and source["values"][rows]
+    return [source["respelt"].get(cell, cell) for cell in columns[source["column"]]]
+
+
+def _csv_chunks(path: Path) -> Iterator[list[Sequence[str]]]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS + 1))
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = islice(csv.reader(file), 1, None)
+        while chunk := list(islice(rows, CHUNK_ROWS)):
+            yield list(zip(*chunk, strict=True))
+
+
+def _parquet_chunks(path: Path) -> Iterator[list[Sequence[str]]]:
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(path) as file:
+        for batch in file.iter_batches(CHUNK_ROWS):
+            yield [column.to_pylist() for column in batch.columns]
 
 
 def _of_run(folder: Path) -> set[str]:

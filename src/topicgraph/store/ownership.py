@@ -5,10 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.store.manifest import Files, digest, own_files
+from topicgraph.store.manifest import Files, is_unchanged, own_files
 from topicgraph.store.pending_edits import refuse_pending_edits
 from topicgraph.store.plans import Plan
 from topicgraph.store.run_files import CHECKPOINT, WORKBOOK, is_among, is_our_page
+from topicgraph.wording import Aside, Setting, hint
 
 
 def check_plan(folder: Path, plan: Plan) -> Files:
@@ -23,22 +24,24 @@ def check_plan(folder: Path, plan: Plan) -> Files:
     for name in in_the_way:
         if name not in own:
             raise TopicGraphError(
-                f"{folder / name} is in the way, and no run of topicgraph wrote it. "
-                "Choose another output_dir, or move it."
+                f"{folder / name} is in the way, and no run of topicgraph wrote it. ",
+                hint("Choose another {output_dir}, or move it."),
             )
     if going:
         refuse_pending_edits(folder, plan.applied_edits)
     for name in going:
-        if name != WORKBOOK and own[name] and digest(folder / name) != own[name]:
+        if name != WORKBOOK and not is_unchanged(folder, name, own):
             raise TopicGraphError(
-                f"{folder / name} was changed after the run that wrote it. "
-                "Choose another output_dir, or move it."
+                f"{folder / name} was changed after the run that wrote it. ",
+                hint("Choose another {output_dir}, or move it."),
             )
     if own and not plan.may_replace:
-        resume = ", or trainer.resume=true to continue that run" * (list(own) == [CHECKPOINT])
+        resume = Aside(", or ", Setting("trainer.resume", True), " to continue that run")
         raise TopicGraphError(
-            f"{folder} holds an earlier result ({max(own)}). "
-            f"Choose another output_dir, or add overwrite=true to replace it{resume}."
+            f"{folder} holds an earlier result ({max(own)}). ",
+            hint("Choose another {output_dir}, or add {overwrite=true} to replace it"),
+            resume if list(own) == [CHECKPOINT] else "",
+            ".",
         )
     return own
 
@@ -47,8 +50,8 @@ def check_inputs(folder: Path, names: Collection[str], inputs: Collection[Path])
     for name in names:
         if _is_input(folder / name, folder, inputs):
             raise TopicGraphError(
-                f"{folder / name} is an input of this run, and its results would replace it. "
-                "Choose another output_dir."
+                f"{folder / name} is an input of this run, and its results would replace it. ",
+                hint("Choose another {output_dir}."),
             )
 
 

@@ -1,9 +1,7 @@
 """Whether a run's workbook holds edits that a model has not taken in. This needs no model."""
 
 import hashlib
-import re
 import shlex
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,8 +10,10 @@ from topicgraph.edits.sheet_rows import SheetRow
 from topicgraph.edits.workbook_edits import NO, read_editable_sheets
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.names import fold
-from topicgraph.store.manifest import Files, digest, own_files
+from topicgraph.store.manifest import Files, is_unchanged, own_files
+from topicgraph.store.older_runs import is_as_written
 from topicgraph.store.run_files import WORKBOOK
+from topicgraph.wording import Message, Route
 
 
 def refuse_pending_edits(run: Path, applied: str) -> None:
@@ -22,18 +22,18 @@ def refuse_pending_edits(run: Path, applied: str) -> None:
         return
     path = run / WORKBOOK
     command = shlex.join(["topicgraph", "edit", str(run), "--out", f"{run}-edited"])
-    way_on = (
-        f"Run {command} (in Python, apply_workbook), and go on with that folder. If that is "
-        f"done, or the edits are not wanted, rename {WORKBOOK} to go on with this one."
+    way_on = Message(
+        Route("Call apply_workbook first", f"Run {command}, and go on with that folder"),
+        f". If that is done, or the edits are not wanted, rename {WORKBOOK} to use this run.",
     )
     try:
         typed = typed_cells(path)
     except TopicGraphError as error:
-        raise TopicGraphError(f"{path} may have edits. {error}\n{way_on}") from None
+        raise TopicGraphError(f"{path} may have edits. ", error.message, "\n", way_on) from None
     if typed and fingerprint(typed) != applied:
         first = next(iter(typed))
         raise TopicGraphError(
-            f"{path} has edits that this model lacks, such as in {first}.\n{way_on}"
+            f"{path} has edits that this model lacks, such as in {first}.\n", way_on
         )
 
 
@@ -42,15 +42,8 @@ def was_saved_again(run: Path, files: Files) -> bool:
     if WORKBOOK not in files:
         return False
     if files[WORKBOOK]:
-        return digest(run / WORKBOOK) != files[WORKBOOK]
-    try:  # With no digest to go by: ours was last changed when it was created.
-        with zipfile.ZipFile(run / WORKBOOK) as book:
-            properties = book.read("docProps/core.xml")
-    except (zipfile.BadZipFile, KeyError):
-        return True
-    times = re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", properties)
-    is_signed = b"<dc:creator></dc:creator><cp:lastModifiedBy></cp:lastModifiedBy>" in properties
-    return not (is_signed and len(times) == 2 and times[0] == times[1])
+        return not is_unchanged(run, WORKBOOK, files)
+    return not is_as_written(run / WORKBOOK)
 
 
 def typed_cells(path: Path) -> dict[str, str]:

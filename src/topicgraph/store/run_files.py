@@ -3,12 +3,16 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 CHECKPOINT = "checkpoint.safetensors"
 PARTS = "documents-parts"
 WORKBOOK = "results.xlsx"
 MODEL_INDEX = "model/model.json"
-MASKED_INPUT = "model/input.json"
+ROWS = "rows.parquet"
+SECRET = "model/run.key"
 WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
 LABEL_FILES = ("documents.csv", "documents.parquet", "doc_topics.npy")
 SHARE_FILES = ("topics_by_group.csv", "topics_by_period.csv")
@@ -18,6 +22,7 @@ RUN_FILES = (
     *RAW_FILES,
     *SHARE_FILES,
     WORKBOOK,
+    ROWS,
     "config.yaml",
     "metrics.json",
     "report.html",
@@ -29,6 +34,17 @@ RUN_FILES = (
 def is_among(name: str, names: tuple[str, ...]) -> bool:
     """Whether a file is one of ``names``, or lies in a folder that is."""
     return name.partition("/")[0] in names
+
+
+def run_file(run: Path, name: str, section: str | None = None) -> dict[str, Any]:
+    """A JSON or YAML file of a run, or one section of it, as far as there is one."""
+    parse: Any = json.loads if name.endswith(".json") else yaml.safe_load
+    try:
+        content = parse((run / name).read_bytes())
+        content = content[section] if section else content
+    except (OSError, ValueError, LookupError, TypeError, yaml.YAMLError):
+        return {}
+    return content if isinstance(content, dict) else {}
 
 
 def is_our_index(path: Path) -> bool:

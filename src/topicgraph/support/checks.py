@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.wording import Setting
 
 Count = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]
@@ -25,7 +26,7 @@ def check_value(key: str, value: object, annotation: Any) -> Any:
         return adapter.validate_python(value.item() if isinstance(value, np.generic) else value)
     except ValidationError as error:
         reason = error.errors()[0]["msg"].replace("Input should", "it should")
-        raise TopicGraphError(f"{key}={value!r} is not allowed: {reason}.") from None
+        raise TopicGraphError(Setting(key, value), f" is not allowed: {reason}.") from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
@@ -44,6 +45,8 @@ def check_options(
     values = {p.name: p.default for p in parameters if p.default is not p.empty}
     for name, value in options.items():
         if name not in values:
-            raise TopicGraphError(f"There is no setting {prefix}{name}. {suggestion(name, values)}")
+            raise TopicGraphError(
+                "There is no setting ", Setting(prefix + name), f". {suggestion(name, values)}"
+            )
         values[name] = check_value(prefix + name, value, hints.get(name, Any))
     return values

@@ -7,6 +7,7 @@ import warnings
 import torch
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.wording import Setting, hint
 
 
 def choose_device(name: str | torch.device, distributed: bool = False) -> torch.device:
@@ -21,11 +22,13 @@ def choose_device(name: str | torch.device, distributed: bool = False) -> torch.
     if device.type == "cpu":
         return torch.device("cpu")
     if device.type != "cuda":
-        raise TopicGraphError(f"device={name!r} is not allowed: use auto, cpu, cuda or cuda:N.")
+        raise TopicGraphError(
+            Setting("trainer.device", name), " is not allowed: use auto, cpu, cuda or cuda:N."
+        )
     if not torch.cuda.is_available():
         raise TopicGraphError(
-            "CUDA was asked for, but torch finds no GPU. Use trainer=cpu (in Python, "
-            "device='cpu'), or install a CUDA build of torch on a machine with a GPU."
+            hint("CUDA was asked for, but torch finds no GPU. Use {trainer.device=cpu}, "),
+            "or install a CUDA build of torch on a machine with a GPU.",
         )
     index = int(os.environ.get("LOCAL_RANK", 0)) if distributed else device.index
     if index is not None and index >= torch.cuda.device_count():
@@ -40,7 +43,7 @@ def choose_device(name: str | torch.device, distributed: bool = False) -> torch.
         warnings.warn(f"{problem} Using the CPU.", stacklevel=2)
         return torch.device("cpu")
     raise TopicGraphError(
-        f"{problem} Use trainer=cpu (in Python, device='cpu'), or install a build for this GPU."
+        problem, hint(" Use {trainer.device=cpu}, or install a build for this GPU.")
     )
 
 

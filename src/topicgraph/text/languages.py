@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.wording import hint
 
 _LANGUAGES = """
     af:afrikaans ar:arabic bg:bulgarian bn:bengali br:breton ca:catalan cs:czech da:danish
@@ -33,7 +34,12 @@ def language_codes(language: str | Sequence[str]) -> list[str] | None:
     for name, code in zip(names, codes, strict=True):
         if code not in CODES:
             raise TopicGraphError(
-                f"text.language: there is no stop list for {name!r}. Use auto, none (with your own "
-                f"text.stop_words), or English names or codes out of: {' '.join(CODES)}."
+                hint("{text.language}: there is no stop list for "),
+                f"{name!r}. ",
+                hint(
+                    "Use auto, none (with your own {text.stop_words}), or English names or "
+                    "codes out of: "
+                ),
+                f"{' '.join(CODES)}.",
             )
     return list(dict.fromkeys(codes))

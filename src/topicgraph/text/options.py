@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.languages import language_codes
+from topicgraph.wording import Setting
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ class TextOptions:
         return "boilerplate" in (self.keep or ())
 
     def _invalid(self, name: str, expected: str) -> TopicGraphError:
-        return TopicGraphError(f"text.{name} must be {expected}, not {getattr(self, name)!r}.")
+        return TopicGraphError(
+            Setting(f"text.{name}"), f" must be {expected}, not {getattr(self, name)!r}."
+        )
 
 
 def is_share(value: object) -> bool:

@@ -22,6 +22,7 @@ from topicgraph.text.tokens.markup import strip_markup
 from topicgraph.text.tokens.scanner import Scan, keep_tokens, scan
 from topicgraph.text.tokens.tokenizer import BREAK, normalize, split_for_phrases, split_piece
 from topicgraph.text.vocabulary import choose_new_words, choose_vocabulary, nothing_left
+from topicgraph.wording import hint
 
 STATUSES = ("ok", "empty", "only_stop_words", "no_known_words", "no_answer", "dropped")
 _OK, _EMPTY, _ONLY_STOP_WORDS, _NO_KNOWN_WORDS = range(4)
@@ -148,8 +149,11 @@ class Preprocessor:
         found, words = candidates.corpus, candidates.words
         if self.terms is not None and not len(found.token_ids):
             raise TopicGraphError(
-                "The documents hold only stop words and numbers: check that dataset.text_column "
-                "names the column with the texts, or set text.language=none to keep stop words."
+                hint(
+                    "The documents hold only stop words and numbers: check that "
+                    "{dataset.text_column} names the column with the texts, or set "
+                    "{text.language=none} to keep stop words."
+                )
             )
         chosen, self.filters = choose_vocabulary(found, words, options, phrases)
         self = self._adding(chosen, candidates, scanned)
@@ -227,7 +231,7 @@ class Preprocessor:
         """The inverse of ``to_dict``."""
         try:
             self = cls(
-                rules=Rules.from_dict(state.get("rules")),
+                rules=Rules.from_dict(state["rules"]),
                 vocabulary=list(state["vocabulary"]),
                 filters=dict(state["filters"]),
                 languages=list(state["languages"]),
@@ -237,7 +241,7 @@ class Preprocessor:
                 letters_only=bool(state["letters_only"]),
                 from_tokens=bool(state["from_tokens"]),
             )
-            if state.get("terms") is not None:
+            if state["terms"] is not None:
                 self.terms = Terms.from_dict(
                     state["terms"], len(self.vocabulary), self.rules.version
                 )
@@ -371,12 +375,12 @@ def _statuses(scanned: Scan, content: Corpus, known: Corpus) -> np.ndarray:
 def _require_words(scanned: Scan) -> None:
     if len(scanned.corpus) == 0:
         raise TopicGraphError(
-            "There are no documents to read: check dataset.path, or pass a list of texts."
+            hint("There are no documents to read: check {dataset.path}, or pass a list of texts.")
         )
     if not scanned.words:
         raise TopicGraphError(
-            f"None of the {len(scanned.corpus):,} documents holds a word: "
-            "check that dataset.text_column names the column with the texts."
+            f"None of the {len(scanned.corpus):,} documents holds a word: ",
+            hint("check that {dataset.text_column} names the column with the texts."),
         )
 
 

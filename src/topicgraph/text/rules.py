@@ -11,8 +11,6 @@ from topicgraph.text.tokens.tokenizer import MAX_WORD_LENGTH
 # Version 1 cut Thai words at the vowel "am", and kept apart the forms that ``stems`` now joins in
 # Turkish, Korean and Hindi.
 VERSION = 2
-# What applied to the models that were saved without a record. It never changes.
-_UNRECORDED: dict[str, Any] = {"version": 1, "max_word_length": 64, "boilerplate_runs": [4, 12]}
 
 
 @dataclass(frozen=True)
@@ -33,9 +31,8 @@ class Rules:
         return vars(self) | {"boilerplate_runs": list(self.boilerplate_runs)}
 
     @classmethod
-    def from_dict(cls, state: dict[str, Any] | None) -> Self:
-        """The inverse of ``to_dict``. ``None`` is a model of format version 1."""
-        state = _UNRECORDED if state is None else state
+    def from_dict(cls, state: dict[str, Any]) -> Self:
+        """The inverse of ``to_dict``."""
         if state["version"] not in range(1, VERSION + 1):
             raise TopicGraphError(
                 f"The model reads text by version {state['version']!r} of the tokenizer's rules, "

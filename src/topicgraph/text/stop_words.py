@@ -9,6 +9,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.text.decoding import CERTAIN_ENCODINGS, find_encoding
 from topicgraph.text.terms.word_forms import plain_hindi
 from topicgraph.text.tokens.tokenizer import normalize, with_whole_vowels
+from topicgraph.wording import hint
 
 # Words in the published lists that can be what a text is about: a bill, a system that is down.
 _CONTENT_WORDS = {
@@ -108,8 +109,14 @@ def _read_lines(path: Path) -> list[str]:
         return content.decode(encoding).splitlines()
     except OSError as error:
         raise TopicGraphError(
-            f"text.stop_words: cannot read the file {path} ({error.strerror}). Give a file with "
-            "one word a line, or a list such as [acme,ticket]; text.language picks a built-in list."
+            hint("{text.stop_words}: cannot read the file "),
+            f"{path} ({error.strerror}). ",
+            hint(
+                "Give a file with one word a line, or a list such as [acme,ticket]; "
+                "{text.language} picks a built-in list."
+            ),
         ) from None
     except ValueError:
-        raise TopicGraphError(f"text.stop_words: {path} is not UTF-8. Save it as UTF-8.") from None
+        raise TopicGraphError(
+            hint("{text.stop_words}: "), f"{path} is not UTF-8. Save it as UTF-8."
+        ) from None

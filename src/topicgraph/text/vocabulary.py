@@ -8,6 +8,7 @@ import numpy as np
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.options import TextOptions, is_share
+from topicgraph.wording import Setting, hint
 
 DEFAULT_MAX_DF = 0.85
 MIN_DOCUMENTS_FOR_MAX_DF = 50
@@ -72,16 +73,24 @@ def nothing_left(filters: dict[str, int]) -> TopicGraphError:
     """The error for an emptied vocabulary."""
     if filters["removed_as_stop_words"] == filters["words_seen"]:
         return TopicGraphError(
-            f"The documents hold only stop words ({filters['words_seen']:,} different ones): "
-            "to keep them, set text.language=none and shorten text.stop_words."
+            f"The documents hold only stop words ({filters['words_seen']:,} different ones): ",
+            hint("to keep them, set {text.language=none} and shorten {text.stop_words}."),
         )
-    fixes = {"removed_by_min_df": "lower text.min_df", "removed_by_max_df": "raise text.max_df"}
+    fixes = {
+        "removed_by_min_df": hint("lower {text.min_df}"),
+        "removed_by_max_df": hint("raise {text.max_df}"),
+    }
+    first, *others = (fix for count, fix in fixes.items() if filters[count])
     return TopicGraphError(
-        "No word is left of {words_seen:,}: stop words took {removed_as_stop_words:,}, "
-        "text.min_df={min_df} took {removed_by_min_df:,} and text.max_df={max_df} took "
-        "{removed_by_max_df:,}, so ".format(**filters)
-        + " or ".join(fix for count, fix in fixes.items() if filters[count])
-        + "."
+        f"No word is left of {filters['words_seen']:,}: "
+        f"stop words took {filters['removed_as_stop_words']:,}, ",
+        Setting("text.min_df", filters["min_df"]),
+        f" took {filters['removed_by_min_df']:,} and ",
+        Setting("text.max_df", filters["max_df"]),
+        f" took {filters['removed_by_max_df']:,}, so ",
+        first,
+        *(" or " + other for other in others),
+        ".",
     )
 
 

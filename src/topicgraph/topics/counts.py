@@ -75,8 +75,8 @@ class TermCounts:
         shape = (len(state["sizes"]), len(vocabulary))
         counts = sparse.csr_array(tuple(state["counts"]), shape, np.float32)
         main = cls.restore(state["main"], vocabulary) if "main" in state else None
-        sizes, partner_score = np.array(state["sizes"], float), state.get("partner_score", 0)
-        return cls(counts, sizes, vocabulary, state["background"], main, partner_score)
+        sizes = np.array(state["sizes"], float)
+        return cls(counts, sizes, vocabulary, state["background"], main, state["partner_score"])
 
     @property
     def shares(self) -> np.ndarray:

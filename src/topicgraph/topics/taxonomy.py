@@ -14,10 +14,8 @@ from topicgraph.support.checks import suggestion
 from topicgraph.support.matrices import membership
 from topicgraph.topics import tree
 from topicgraph.topics.counts import TermCounts
+from topicgraph.topics.edits import TopicKey
 from topicgraph.topics.ranking import best
-
-TopicKey = int | str
-"""A topic's number, id or name."""
 
 
 class Words(Protocol):

@@ -10,8 +10,10 @@ from safetensors.torch import save_file
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.support.files import atomic_path
+from topicgraph.wording import Route, Setting, hint
 
 FILE_NAME = "checkpoint.safetensors"
+_FOLDER = Route("checkpoint_dir", Setting("output_dir"))
 
 
 def storable(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
@@ -65,15 +67,15 @@ class Checkpoint:
                 save_file(tensors, scratch, {"run": json.dumps(state)})
         except (OSError, SafetensorError) as error:
             raise TopicGraphError(
-                f"Cannot write the checkpoint {self.path} ({error}). Choose another output_dir "
-                "(in Python, checkpoint_dir)."
+                f"Cannot write the checkpoint {self.path} ({error}). Choose another ", _FOLDER, "."
             ) from None
 
     def read(self) -> tuple[dict[str, torch.Tensor], Progress]:
         if not self.path.is_file():
             raise TopicGraphError(
-                f"There is no checkpoint at {self.path}. Set output_dir (in Python, "
-                "checkpoint_dir) to the folder of the run to resume, or leave trainer.resume out."
+                f"There is no checkpoint at {self.path}. Set ",
+                _FOLDER,
+                hint(" to the folder of the run to resume, or leave {trainer.resume} out."),
             )
         try:
             with safe_open(self.path, "pt") as file:

@@ -1,5 +1,7 @@
 """What a model is given: documents, and the settings of one run. This file needs no torch."""
 
+import heapq
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,11 +9,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from topicgraph.errors import TopicGraphError
 from topicgraph.text.corpus import Corpus
+from topicgraph.text.strings import gist, one_line, text_hash
 from topicgraph.text.tokens.scanner import keep_tokens
 
 OptimizerName = Literal["adam", "adam99", "adadelta"]
 Precision = Literal["float32", "bfloat16"]
+
+FEWEST_STOP_WORDS = 3  # A text of so many may mean something without a term: "how are you".
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +45,34 @@ class Inputs:
             only_stop_words=None if self.only_stop_words is None else self.only_stop_words[rows],
         )
 
+    def distinct_sample(self, size: int, needs_terms: bool = True) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of different texts, in an order that follows from the texts, and their copies.
+
+        The more copies a text has, the earlier it tends to come, so that no common one is left out.
+        """
+        exact = Counter(self.texts)
+        row_of = {text: row for row, text in enumerate(self.texts)}
+        counts = Counter[str]()
+        rows: dict[str, int] = {}
+        for text in sorted(exact, key=lambda text: (-exact[text], text)):
+            has_terms = self.corpus.lengths[row_of[text]] > 0
+            if has_terms or not needs_terms or len(text.split()) >= FEWEST_STOP_WORDS:
+                key = gist(text)
+                counts[key] += exact[text]
+                rows.setdefault(key, row_of[text])
+        chosen = heapq.nsmallest(size, rows, lambda text: text_hash(text) / counts[text])
+        copies = np.array([counts[text] for text in chosen], int)
+        return np.array([rows[text] for text in chosen], int), copies
+
+    def require(self, is_readable: np.ndarray, shown: Sequence[str] = ()) -> None:
+        """For texts that are to stand for a topic. The error quotes one as ``shown``."""
+        if not is_readable.all():
+            text = one_line((shown or self.texts)[int(is_readable.argmin())], 60)
+            raise TopicGraphError(
+                f"The model can read nothing in {text!r}, so it cannot stand for a topic: "
+                "leave that text out."
+            )
+
     def every_other_word(self, first: int, vocabulary: Sequence[str]) -> "Inputs":
         """The documents' known words at even places (``first`` is 0) or at odd ones (1)."""
         corpus = keep_tokens(self.corpus, self.corpus.positions() % 2 == first)
@@ -59,13 +93,15 @@ class TrainingData(Inputs):
         languages: The corpus's languages as ISO codes, the commonest first.
         word_vectors: Call it for a row of pretrained values for each word, or ``None``.
         find_terms: Gives the word ids of any cleaned texts, such as passages of these.
-        clusters: For ``init=distilled``, each document's first topic, or -1.
+        seeds: The examples of each topic that must be there. These are to be the first topics.
+        clusters: For a network that starts from another model, each document's topic there, or -1.
     """
 
     vocabulary: Sequence[str] = ()
     languages: Sequence[str] = ()
     word_vectors: Callable[[], np.ndarray | None] = lambda: None
     find_terms: Callable[[Sequence[str]], Corpus] = _no_terms
+    seeds: Sequence[Inputs] = ()
     clusters: np.ndarray | None = None
 
 

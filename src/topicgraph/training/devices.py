@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.wording import hint
 
 
 def device_of(module: torch.nn.Module) -> torch.device:
@@ -51,8 +52,11 @@ def explain_out_of_memory() -> Iterator[None]:
         if not (is_typed or any(sign in str(error) for sign in signs)):
             raise
         raise TopicGraphError(
-            "The device ran out of memory. Lower trainer.batch_size, text.max_words or "
-            "model.num_topics (for GraphBTM also model.sample_size); or, on a GPU, use trainer=cpu."
+            hint(
+                "The device ran out of memory. Lower {trainer.batch_size}, {text.max_words} "
+                "or {model.num_topics} (for GraphBTM also {model.sample_size}); or, on a GPU, "
+                "use {trainer.device=cpu}."
+            )
         ) from None
 
 
@@ -64,6 +68,6 @@ def explain_gpu_errors() -> Iterator[None]:
     except RuntimeError as error:
         cause = str(error).partition("\n")[0]
         raise TopicGraphError(
-            f"The model is whole, but the device cannot run it ({cause}). "
-            "Use the CPU (device=cpu), or check the GPU's driver and your build of torch."
+            f"The model is whole, but the device cannot run it ({cause}). ",
+            hint("Use {trainer.device=cpu}, or check the GPU's driver and your build of torch."),
         ) from None

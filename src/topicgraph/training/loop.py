@@ -24,6 +24,7 @@ from topicgraph.training.module import Schedule, TopicModule
 from topicgraph.training.monitor import Epoch, coherence, is_best, tensorboard_log
 from topicgraph.training.warm_start import find_start, fit_encoder
 from topicgraph.training.world import World
+from topicgraph.wording import hint
 
 _CHECKPOINT_SECONDS = 5.0
 _MIN_IMPROVEMENT = 1e-4
@@ -218,8 +219,9 @@ class Trainer:
         where = f"epoch {len(self.progress.history) + 1}, step {self.progress.step + 1}"
         kept = f"\nThe last good checkpoint is {self.checkpoint.path}." if self.checkpoint else ""
         return TopicGraphError(
-            f"{what} is not finite at {where}. Lower trainer.learning_rate "
-            f"(now {self.schedule.learning_rate:g}).{kept}"
+            f"{what} is not finite at {where}. ",
+            hint("Lower {trainer.learning_rate} (now "),
+            f"{self.schedule.learning_rate:g}).{kept}",
         )
 
     def _progress_bar(self) -> rich.progress.Progress:

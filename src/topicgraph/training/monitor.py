@@ -13,6 +13,7 @@ from topicgraph.metrics.windows import count_windows
 from topicgraph.text.corpus import Corpus
 from topicgraph.topics.ranking import RankingRules, best, relevance
 from topicgraph.training.module import TopicModule
+from topicgraph.wording import hint
 
 Epoch = dict[str, float]
 
@@ -46,7 +47,7 @@ def tensorboard_log(folder: Path | None, first_epoch: int) -> Iterator[Callable[
         from torch.utils.tensorboard import SummaryWriter
     except ImportError:
         raise TopicGraphError(
-            "trainer.tensorboard needs TensorBoard: pip install tensorboard."
+            hint("{trainer.tensorboard} needs TensorBoard: pip install tensorboard.")
         ) from None
 
     # purge_step hides what an earlier run in this folder wrote from that epoch on.

@@ -8,6 +8,7 @@ import numpy as np
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.strings import as_text
 from topicgraph.vectors.sentences import SentenceEncoder
+from topicgraph.wording import Route, hint
 
 
 def sentence_vectors(
@@ -42,8 +43,9 @@ def check_channels(vectors: np.ndarray | None, expected: int) -> None:
         return
     if not expected:
         raise TopicGraphError("This model was fitted without embeddings: leave them out.")
+    instead = f", not {found}" if found else ""
     raise TopicGraphError(
-        f"This model was fitted with sentence vectors of {expected} values"
-        f"{f', not {found}' if found else ''}. Pass vectors from the same encoder as embeddings= "
-        "in Python, or fit with sentence_encoder so that they are computed."
+        f"This model was fitted with sentence vectors of {expected} values{instead}. Pass vectors ",
+        Route("from the same encoder as embeddings=", "from the same encoder through Python"),
+        hint(", or fit with {sentence_encoder} so that they are computed."),
     )

@@ -13,10 +13,12 @@ import numpy as np
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.strings import encodable
 from topicgraph.vectors.hub import DownloadError, downloading, first_line, require_hub, silence
+from topicgraph.wording import hint
 
-NO_DOWNLOAD = (
-    "Connect to huggingface.co once, or set sentence_encoder to a folder that holds a model. "
-    "Or use sentence_encoder=none, which needs no download and usually finds worse topics."
+NO_DOWNLOAD = hint(
+    "Connect to huggingface.co once, or set {sentence_encoder} to a folder that holds "
+    "a model. Or use {sentence_encoder=none}, which needs no download and usually "
+    "finds worse topics."
 )
 
 
@@ -56,7 +58,7 @@ class SentenceEncoder:
                 require_hub(name)  # before torch, whose import takes seconds
             return self._build(name)
         except DownloadError as error:
-            raise TopicGraphError(f"{error}\n{NO_DOWNLOAD}") from error
+            raise TopicGraphError(f"{error}\n", NO_DOWNLOAD) from error
 
     def _build(self, name: str) -> Any:
         import torch
@@ -74,8 +76,11 @@ class SentenceEncoder:
                     return _whole(SentenceTransformer(name, **options))
                 except Exception as error:  # Each library on the way raises its own kinds.
                     raise TopicGraphError(
-                        f"Cannot load the model '{self.name_or_folder}': {first_line(error)}\n"
-                        "Check the name, or set sentence_encoder to a folder that holds the model."
+                        f"Cannot load the model '{self.name_or_folder}': {first_line(error)}",
+                        hint(
+                            "\nCheck the name, or set {sentence_encoder} to a folder that "
+                            "holds the model."
+                        ),
                     ) from error
 
 

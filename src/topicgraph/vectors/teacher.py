@@ -56,7 +56,7 @@ def load_teacher(name: str | None, is_english: bool, device: str) -> Teacher:
     try:
         return OnnxTeacher(ENGLISH if name or is_english else MULTILINGUAL)
     except DownloadError as error:
-        raise TopicGraphError(f"{error} {NO_DOWNLOAD}") from error
+        raise TopicGraphError(f"{error} ", NO_DOWNLOAD) from error
 
 
 class OnnxTeacher:

@@ -21,6 +21,7 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.decoding import CERTAIN_ENCODINGS, find_encoding
+from topicgraph.wording import hint
 
 Entries = Iterator[tuple[str, np.ndarray]]
 
@@ -47,8 +48,8 @@ def read_vectors(path: Path, vocabulary: Sequence[str]) -> dict[str, np.ndarray]
                 folded.setdefault(_fold(word), vector)
     except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise TopicGraphError(
-            f"Cannot read the word vectors in {path}: {getattr(error, 'strerror', 0) or error}.\n"
-            "Set word_vectors.path to a whole file in GloVe's or word2vec's format."
+            f"Cannot read the word vectors in {path}: {getattr(error, 'strerror', 0) or error}.\n",
+            hint("Set {word_vectors.path} to a whole file in GloVe's or word2vec's format."),
         ) from error
     known = [word for word in vocabulary if _fold(word) in folded]
     return {word: exact.get(word, folded[_fold(word)]) for word in known}

@@ -17,6 +17,7 @@ from topicgraph.support.files import atomic_path, cache_dir, is_offline
 from topicgraph.text.corpus import Corpus
 from topicgraph.vectors.sentences import SentenceEncoder
 from topicgraph.vectors.vector_files import read_vectors
+from topicgraph.wording import hint
 
 NAMES = ("minilm", "glove", "file", "corpus", "none")
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -60,7 +61,7 @@ def load_word_vectors(
         return _from_file(_glove_path(), vocabulary, name)
     if name == "corpus":
         if corpus is None:
-            raise TopicGraphError("word_vectors=corpus needs the corpus to train on.")
+            raise TopicGraphError(hint("{word_vectors=corpus} needs the corpus to train on."))
         return _train_word2vec(corpus, seed)
     return None if path is None else _from_file(path, vocabulary, path.name)
 
@@ -75,15 +76,15 @@ def _parse(spec: object) -> tuple[str, Path | None]:
         name, path = "file", spec
     choices = f"Set word_vectors to one of {', '.join(NAMES)}."
     if name not in NAMES:
-        raise TopicGraphError(f"There are no word vectors called '{name}'. {choices}")
+        raise TopicGraphError(f"There are no word vectors called '{name}'. ", choices)
     if name != "file":
         return str(name), None
     if path is None:
-        raise TopicGraphError("word_vectors=file needs a file: set word_vectors.path.")
+        raise TopicGraphError(hint("{word_vectors=file} needs a file: set {word_vectors.path}."))
     file = Path(str(path)).expanduser()
     if not file.is_file():
-        fix = choices if isinstance(spec, str) else "Check word_vectors.path."
-        raise TopicGraphError(f"There is no file of word vectors at {file}. {fix}")
+        fix = choices if isinstance(spec, str) else hint("Check {word_vectors.path}.")
+        raise TopicGraphError(f"There is no file of word vectors at {file}. ", fix)
     return "file", file
 
 
@@ -91,8 +92,11 @@ def _from_file(path: Path, vocabulary: list[str], source: str) -> WordVectors:
     found = read_vectors(path, vocabulary)
     if not found:
         raise TopicGraphError(
-            f"{path} has a vector for none of the {len(vocabulary):,} words in the vocabulary.\n"
-            "Set word_vectors.path to vectors in the texts' language, or use word_vectors=corpus."
+            f"{path} has a vector for none of the {len(vocabulary):,} words in the vocabulary.\n",
+            hint(
+                "Set {word_vectors.path} to vectors in the texts' language, or use "
+                "{word_vectors=corpus}."
+            ),
         )
     zeros = np.zeros_like(next(iter(found.values())))
     vectors = np.stack([found.get(word, zeros) for word in vocabulary])
@@ -109,7 +113,7 @@ def _embed_cached(vocabulary: list[str]) -> np.ndarray:
     except TopicGraphError as error:
         cause = str(error).partition("\n")[0]
         raise TopicGraphError(
-            f"{cause}\nConnect to Hugging Face once, or set word_vectors=corpus."
+            cause, hint("\nConnect to Hugging Face once, or set {word_vectors=corpus}.")
         ) from error
     with suppress(OSError), atomic_path(path) as scratch:  # A read-only cache only costs time.
         np.save(scratch, vectors)
@@ -125,7 +129,7 @@ def _glove_path() -> Path:
     fix = f"Put {downloader.DOWNLOAD_BASE_URL}/{GLOVE}/{path.name} at {path}."
     if is_offline():
         raise TopicGraphError(
-            f"The GloVe vectors are missing, and TOPICGRAPH_OFFLINE is set.\n{fix}"
+            "The GloVe vectors are missing, and TOPICGRAPH_OFFLINE is set.\n", fix
         )
     try:
         cache_dir().mkdir(parents=True, exist_ok=True)
@@ -133,7 +137,7 @@ def _glove_path() -> Path:
             # Without return_path, gensim runs Python that it has downloaded.
             return Path(downloader.load(GLOVE, return_path=True))
     except Exception as error:  # gensim raises a bare Exception for a wrong checksum.
-        raise TopicGraphError(f"Cannot download the GloVe vectors: {error}\n{fix}") from error
+        raise TopicGraphError(f"Cannot download the GloVe vectors: {error}\n", fix) from error
 
 
 @dataclass

@@ -156,7 +156,7 @@ def test_each_kind_has_its_switch():
     for kind in KINDS:
         assert set(cleaned(MESSY, keep=[kind]).removed) == set(KINDS) - {kind}
     assert cleaned(MESSY, keep=KINDS).texts == MESSY
-    with pytest.raises(TopicGraphError, match=r"text\.keep: 'signature' .* signatures"):
+    with pytest.raises(TopicGraphError, match=r"keep: 'signature' .* signatures"):
         Cleaner.fit(MESSY, keep=["signature"])
 
 
@@ -189,7 +189,7 @@ def test_the_sentence_names_each_kind_and_the_setting():
     assert describe({}) == ""
     assert describe({"non_answers": 1, "history": 1200}) == (
         "Removed quoted history from 1,200 rows and non-answers from 1 row; "
-        "text.keep=[history,non_answers] leaves them in."
+        "keep=['history', 'non_answers'] leaves them in."
     )
 
 

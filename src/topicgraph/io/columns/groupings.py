@@ -32,7 +32,7 @@ class GroupCount:
         is_splintered = count > _MANY and 2 * count >= self._rows
         if is_id or is_splintered:
             raise TopicGraphError(
-                f"{self._setting} is no grouping: it has {count:,} different values in "
-                f"{self._rows:,} rows.\n"
-                "Name a column whose values recur, such as a product or a team, or leave it out."
+                self._setting,
+                f" is no grouping: it has {count:,} different values in {self._rows:,} rows.\n"
+                "Name a column whose values recur, such as a product or a team, or leave it out.",
             )

@@ -14,6 +14,7 @@ from topicgraph.io.columns.text_columns import (
     mean_words,
 )
 from topicgraph.io.table import Source, Table
+from topicgraph.wording import Message, Setting, hint
 
 # The columns that each role has. Only the text can have more than one.
 Roles = dict[str, list[str]]
@@ -58,7 +59,9 @@ def _text_column(columns: Columns, roles: Roles, table: Table, source: Source) -
         likely = []
         closed = [name for name in free if is_closed(free[name])]
         if taken := [name for name in role_of if is_worded(columns[name])]:
-            fault += f" '{taken[0]}' is taken by dataset.{role_of[taken[0]]}_column."
+            fault += Message(
+                f" '{taken[0]}' is taken by ", Setting(f"dataset.{role_of[taken[0]]}_column"), "."
+            )
         if closed:
             fault = (
                 f"{source.path} has no column of free text{' left' * bool(taken)}, only closed "
@@ -66,7 +69,9 @@ def _text_column(columns: Columns, roles: Roles, table: Table, source: Source) -
             )
     choices = listing(_likeliest_first(columns, likely), aliases=table.aliases)
     raise TopicGraphError(
-        f"{fault}\nSet dataset.text_column to one of {choices}. Several can be named, to join them."
+        fault,
+        hint("\nSet {dataset.text_column} to one of "),
+        f"{choices}. Several can be named, to join them.",
     )
 
 
@@ -101,20 +106,23 @@ def _match(role: str, wanted: str, table: Table, source: Source, columns: Column
             return [name for part in parts for name in _match(role, part, table, source, columns)]
     folded = {fold(s): name for name in table.names for s in [*table.aliases.get(name, ()), name]}
     close = [folded[name] for name in difflib.get_close_matches(fold(wanted), folded, n=1)]
-    hint = f" Did you mean {listing(close, aliases=table.aliases)}?" if close else ""
+    guess = f" Did you mean {listing(close, aliases=table.aliases)}?" if close else ""
     holders = [name for name in columns if fold(wanted) in map(fold, set(columns[name]))]
     if holders:
-        hint += (
-            f" It is a value of {listing(holders[:1])}; "
-            "if its line is the header, set dataset.header_row."
+        guess += Message(
+            f" It is a value of {listing(holders[:1])}; ",
+            hint("if its line is the header, set {dataset.header_row}."),
         )
     names = table.names
     if role == "text":
         names = _likeliest_first(columns, likely_text_columns(columns))
-    fault = f"several columns '{wanted}'." if matches else f"no column '{wanted}'.{hint}"
+    fault = f"several columns '{wanted}'." if matches else Message(f"no column '{wanted}'.", guess)
     raise TopicGraphError(
-        f"{source.path} has {fault}\n"
-        f"Set dataset.{role}_column to one of {listing(matches or names, aliases=table.aliases)}."
+        f"{source.path} has ",
+        fault,
+        "\nSet ",
+        Setting(f"dataset.{role}_column"),
+        f" to one of {listing(matches or names, aliases=table.aliases)}.",
     )
 
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.dates.days import Days, placeholders, read_days
+from topicgraph.wording import hint
 
 _FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
-_FIX = "Set report.date_order to dmy (day first), mdy (month first) or ymd (year first)."
+_FIX = hint("Set {report.date_order} to dmy (day first), mdy (month first) or ymd (year first).")
 # Witnesses are no typos if they have so many rows, or such a share of the rows.
 _ENOUGH_ROWS = 5
 _ENOUGH_SHARE = 0.25
@@ -108,7 +109,9 @@ def _day_or_month(day_first: _Reading, month_first: _Reading) -> str:
     if for_day and for_month:
         raise TopicGraphError(
             f"The dates put both the day first ({for_day[0]}) and the month first "
-            f"({for_month[0]}).\n{_FIX} Dates that do not fit are counted as unreadable."
+            f"({for_month[0]}).\n",
+            _FIX,
+            " Dates that do not fit are counted as unreadable.",
         )
     raise _open_question(day_first, month_first, *(for_day + for_month)[:1])
 
@@ -118,10 +121,11 @@ def _open_question(one: _Reading, other: _Reading, witness: str = "") -> TopicGr
     for cell, this, that in zip(one.cells, one.days, other.days, strict=True):
         if this and that and this != that:
             return TopicGraphError(
-                f"The date {cell} could be {_spelled(this)} or {_spelled(that)}, "
-                f"and {why} settles it.\n{_FIX}"
+                f"The date {cell} could be {_spelled(this)} or {_spelled(that)}, and {why} "
+                "settles it.\n",
+                _FIX,
             )
-    return TopicGraphError(f"The dates do not agree on an order.\n{_FIX}")
+    return TopicGraphError("The dates do not agree on an order.\n", _FIX)
 
 
 def _refuse_half_converted(
@@ -137,8 +141,11 @@ def _refuse_half_converted(
     if _months(swapped, left) < _months(days, left):
         raise TopicGraphError(
             f"A spreadsheet seems to have swapped day and month in dates such as {days[0]}, and "
-            f"left those such as {day_first.cells[0]} as text.\nUse the export as it was before "
-            "it was saved again, or set report.date_order to take the dates as they stand."
+            f"left those such as {day_first.cells[0]} as text.\n",
+            hint(
+                "Use the export as it was before it was saved again, or set "
+                "{report.date_order} to take the dates as they stand."
+            ),
         )
 
 

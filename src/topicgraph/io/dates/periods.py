@@ -11,6 +11,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.io.dates.date_orders import evident_order, order_note
 from topicgraph.io.dates.days import day_part, placeholders, read_days
 from topicgraph.text.strings import counted, one_line
+from topicgraph.wording import Setting, hint
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 # The longest span, in days, that each period is chosen for.
@@ -64,7 +65,7 @@ def parse_periods(
     for key, value, choices in ("date_order", date_order, DATE_ORDERS), ("period", period, PERIODS):
         if value is not None and value not in choices:
             raise TopicGraphError(
-                f"report.{key} must be one of {', '.join(choices)}, not {value!r}."
+                Setting(f"report.{key}"), f" must be one of {', '.join(choices)}, not {value!r}."
             )
 
     # Without their times, even a million cells have few distinct values.
@@ -77,8 +78,12 @@ def parse_periods(
     if not any(days):
         example = one_line(next((time for time in times if time.strip()), ""), 40)
         raise TopicGraphError(
-            f"No cell of dataset.time_column is a date (such as {example!r}). Name a column of "
-            "dates like 2024-04-03 or 3 April 2024, and check report.date_order if you set it."
+            hint("No cell of {dataset.time_column} is a date (such as "),
+            f"{example!r}). ",
+            hint(
+                "Name a column of dates like 2024-04-03 or 3 April 2024, and check "
+                "{report.date_order} if you set it."
+            ),
         )
 
     remarks = order_note(cells, days, order)

@@ -12,6 +12,7 @@ from topicgraph.io.table import Table
 from topicgraph.io.text_files import TextFile
 from topicgraph.text.cleaning.exporters import without_notices
 from topicgraph.text.strings import counted
+from topicgraph.wording import Message, hint
 
 NAMES = ["time", "sender", "text"]
 ALIASES = {"time": ["date", "timestamp"], "sender": ["author", "name"], "text": ["message"]}
@@ -120,9 +121,11 @@ def refuse_unknown_layout(file: TextFile) -> None:
     recurring = [count for count in senders.values() if count > 1]
     if len(recurring) > 1 and sum(recurring) > len(lines) / 2:
         raise UnreadFormatError(
-            f"{file.path} looks like a chat, but its dates and times have an unknown spelling.\n"
-            "Export it with the phone set to English, or set dataset.format=txt for one document "
-            "a line."
+            f"{file.path} looks like a chat, but its dates and times have an unknown spelling.\n",
+            hint(
+                "Export it with the phone set to English, or set {dataset.format=txt} for one "
+                "document a line."
+            ),
         )
 
 
@@ -141,12 +144,14 @@ def _is_name(sender: str, count: int) -> bool:
 def chat_table(file: TextFile, layout: re.Pattern[str] | None) -> Table:
     if layout is None:
         raise TopicGraphError(
-            f"No line of {file.path} starts like a message, with a time and a sender.\n"
-            "Set dataset.format=txt to read one document a line."
+            f"No line of {file.path} starts like a message, with a time and a sender.\n",
+            hint("Set {dataset.format=txt} to read one document a line."),
         )
-    notes = [
-        f"{file.path.name} was read as a chat, with the columns time and sender. "
-        "For one document a line, set dataset.format=txt."
+    notes: list[str] = [
+        Message(
+            f"{file.path.name} was read as a chat, with the columns time and sender. ",
+            hint("For one document a line, set {dataset.format=txt}."),
+        )
     ]
     skipped = [number for number, (_, sender, _) in _entries(file, layout) if not sender]
     if skipped:

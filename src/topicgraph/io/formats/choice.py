@@ -19,6 +19,7 @@ from topicgraph.io.formats.workbooks import workbook_table
 from topicgraph.io.streams import first_bytes, is_binary, stamp, unchanged
 from topicgraph.io.table import Source, Table
 from topicgraph.io.text_files import text_file
+from topicgraph.wording import hint
 
 FORMATS = (
     *("csv", "tsv", "txt", "json", "jsonl", "xlsx", "parquet"),
@@ -34,7 +35,7 @@ def read_table(source: Source, format: str | None = None) -> Table:
     kind = None if format is None else _canonical(format)
     if kind not in (None, *FORMATS):
         raise TopicGraphError(
-            f"dataset.format must be one of {', '.join(FORMATS)}, not '{format}'."
+            hint("{dataset.format} must be one of "), f"{', '.join(FORMATS)}, not '{format}'."
         )
     if source.path.is_dir():
         return folder_table(source, read_table, kind)
@@ -61,8 +62,11 @@ def _file_table(source: Source, kind: str | None) -> Table:
         return workbook_table(source)
     if kind is None and source.encoding is None and is_binary(start):
         raise TopicGraphError(
-            f"{source.path} is not text, a workbook or Parquet. Save it as CSV, Excel, Parquet, "
-            "JSON or text, uncompressed or as .gz; if it is one of those, set dataset.format."
+            f"{source.path} is not text, a workbook or Parquet. ",
+            hint(
+                "Save it as CSV, Excel, Parquet, JSON or text, uncompressed or as .gz; if it "
+                "is one of those, set {dataset.format}."
+            ),
         )
 
     whole = text_file(source.path, source.encoding)

@@ -13,6 +13,7 @@ from topicgraph.io.columns.names import HEADER_NAMES
 from topicgraph.io.formats.grid import SAMPLE_ROWS, Row, first_rows, grid_table
 from topicgraph.io.table import Source, Table
 from topicgraph.io.text_files import TextFile
+from topicgraph.wording import hint
 
 MAX_CELL_CHARACTERS = 50_000_000
 _SEPARATORS = "\t;,|"
@@ -181,8 +182,11 @@ def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[st
         if can_be_rows and _is_square(by_line, source) and _are_rows(by_line, spanning):
             raise TopicGraphError(
                 f"A quote on line {spanning.start:,} of {source.path} encloses lines that look "
-                f"like rows, up to line {spanning[-1]:,}.\nIf they are rows, remove that quote; "
-                "if they are one cell, set dataset.separator, and the quotes will be trusted."
+                f"like rows, up to line {spanning[-1]:,}.\n",
+                hint(
+                    "If they are rows, remove that quote; if they are one cell, set "
+                    "{dataset.separator}, and the quotes will be trusted."
+                ),
             )
         return dialect, []
     for other in (replace(dialect, aligned=True), replace(dialect, backslash=True)):
@@ -193,8 +197,8 @@ def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[st
             f"A quote on line {line:,} does not enclose a cell, so each line was read as one row."
         ]
     raise TopicGraphError(
-        f"A quote on line {line:,} of {source.path} is not closed where its cell ends.\n"
-        'Close it and double each quote inside the cell (""), or set dataset.separator.'
+        f"A quote on line {line:,} of {source.path} is not closed where its cell ends.\n",
+        hint('Close it and double each quote inside the cell (""), or set {dataset.separator}.'),
     )
 
 

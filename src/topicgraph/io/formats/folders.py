@@ -18,6 +18,7 @@ from topicgraph.io.streams import first_bytes, is_binary
 from topicgraph.io.table import Source, Table, as_cell
 from topicgraph.io.text_files import TextFile, text_file
 from topicgraph.text.strings import counted
+from topicgraph.wording import hint
 
 Read = Callable[[Source, str | None], Table]
 
@@ -63,8 +64,8 @@ def folder_table(source: Source, read: Read, kind: str | None) -> Table:
     paths = {names[path]: path for path in found if path not in ours}
     if ours and all(path.name.startswith(_HIDDEN) for path in paths.values()):
         raise TopicGraphError(
-            f"{source.path} holds only topicgraph's own results.\n"
-            "Set dataset.path to your texts, or to one file here, such as documents.csv."
+            f"{source.path} holds only topicgraph's own results.\n",
+            hint("Set {dataset.path} to your texts, or to one file here, such as documents.csv."),
         )
     table = _table(paths, _sort(paths, source, kind), source, read, kind)
     if ours:
@@ -125,8 +126,8 @@ def _table(
     if not texts:
         only = f", only {listing(skipped, 5)}" if skipped else ""
         raise TopicGraphError(
-            f"{source.path} holds no text files{only}.\n"
-            "Set dataset.path to a table, or to a folder of tables or of text files."
+            f"{source.path} holds no text files{only}.\n",
+            hint("Set {dataset.path} to a table, or to a folder of tables or of text files."),
         )
     if contents.formats:
         table = _records_table(paths, contents, source, read)

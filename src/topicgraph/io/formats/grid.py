@@ -18,6 +18,7 @@ from topicgraph.io.formats.ragged import WholeRows, has_loose_cell
 from topicgraph.io.formats.subheaders import count_subheaders, header_above, subheader_names
 from topicgraph.io.table import EmptyFileError, Source, Table
 from topicgraph.text.strings import counted
+from topicgraph.wording import Message, Setting, hint
 
 # A row's number, as an editor or a spreadsheet shows it, and its cells.
 Row = tuple[int, list[str]]
@@ -130,24 +131,28 @@ def _header(grid: Grid, source: Source, notes: list[str]) -> tuple[list[list[str
     sample = first_rows(row for row in grid() if row[0] >= (chosen or 0))
     if chosen and (not sample or sample[0][0] != chosen):
         raise TopicGraphError(
-            f"Line {chosen:,} of {source.path} is blank or missing. "
-            "Set dataset.header_row to the line with the column names, counted from 1."
+            f"Line {chosen:,} of {source.path} is blank or missing. ",
+            hint("Set {dataset.header_row} to the line with the column names, counted from 1."),
         )
     if not sample:
-        raise EmptyFileError(f"{source.path} is empty. Set dataset.path to a file with texts.")
+        raise EmptyFileError(
+            f"{source.path} is empty. ", hint("Set {dataset.path} to a file with texts.")
+        )
     rows = [cells for _, cells in sample]
     index = header_above(rows, find_header(rows, source.wanted)) if chosen is None else 0
     number, header = sample[index]
     if index:
         notes.append(
-            f"Took line {number} as the table's first, and skipped what is above it. "
-            "If that is wrong, set dataset.header_row."
+            Message(
+                f"Took line {number} as the table's first, and skipped what is above it. ",
+                hint("If that is wrong, set {dataset.header_row}."),
+            )
         )
     below = [row for row in sample[index + 1 :] if count_filled(row[1])]
     filled = [cells for _, cells in below]
     count = count_subheaders(header, filled, certain_only=chosen is not None)
     if count and chosen != 0:
-        fix = f" If it is a record, set dataset.header_row={number}."
+        fix = Message(" If it is a record, set ", Setting("dataset.header_row", number), ".")
         notes.append(
             f"Skipped {counted(count, 'more header row')} under line {number}."
             + ("" if count_subheaders(header, filled, certain_only=True) else fix)
@@ -155,8 +160,12 @@ def _header(grid: Grid, source: Source, notes: list[str]) -> tuple[list[list[str
         return [header, *filled[:count]], below[count - 1][0] + 1
     if chosen is None and is_record(header, rows[index + 1 :], source.wanted):
         notes.append(
-            f"Line {number} looks like a record, so the file was read without a header. "
-            f"If it is the header, set dataset.header_row={number}."
+            Message(
+                f"Line {number} looks like a record, so the file was read without a header. If "
+                "it is the header, set ",
+                Setting("dataset.header_row", number),
+                ".",
+            )
         )
     elif chosen != 0:
         return [header], number + 1
@@ -243,7 +252,9 @@ def _check_rejoining(
     if not can_rejoin or survey.split.count:
         rows = survey.split if can_rejoin else survey.long
         raise TopicGraphError(
-            f"{source.path} has {len(names)} columns, but more cells than that in {rows}.\n"
-            "Put quotes around a cell that holds the separator, "
-            "or set dataset.separator or dataset.header_row."
+            f"{source.path} has {len(names)} columns, but more cells than that in {rows}.\n",
+            hint(
+                "Put quotes around a cell that holds the separator, or set "
+                "{dataset.separator} or {dataset.header_row}."
+            ),
         )

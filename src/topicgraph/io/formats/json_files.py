@@ -16,6 +16,7 @@ from topicgraph.io.formats.json_values import flatten, is_list_of
 from topicgraph.io.formats.messages import find_conversations, holds_conversations, is_tree
 from topicgraph.io.table import Source, Table, as_cell
 from topicgraph.io.text_files import TextFile
+from topicgraph.wording import Message, hint
 
 MAX_KEYS = 2_000
 _SAMPLE_RECORDS = 100
@@ -100,8 +101,8 @@ def _parse(file: TextFile) -> Any:
 
 def _invalid(file: TextFile, line: int, error: json.JSONDecodeError) -> TopicGraphError:
     return TopicGraphError(
-        f"Line {line:,} of {file.path} is not valid JSON ({error.msg}: column {error.colno}).\n"
-        "Repair it, or set dataset.format if the file is not JSON."
+        f"Line {line:,} of {file.path} is not valid JSON ({error.msg}: column {error.colno}).\n",
+        hint("Repair it, or set {dataset.format} if the file is not JSON."),
     )
 
 
@@ -172,7 +173,11 @@ def _choose_list(lists: dict[str, list], source: Source) -> str:
     if len(likely) != 1:
         raise TopicGraphError(
             f"Cannot tell which list in {source.path} holds the records. "
-            + (f"Set dataset.sheet to one of {listing(list(lists))}." if lists else "It has none.")
+            + (
+                Message(hint("Set {dataset.sheet} to one of "), f"{listing(list(lists))}.")
+                if lists
+                else "It has none."
+            )
         )
     return likely[0]
 

@@ -14,6 +14,7 @@ from topicgraph.io.columns.roles import columns_called
 from topicgraph.io.columns.text_columns import likely_text_columns
 from topicgraph.io.table import EmptyFileError, Source, Table
 from topicgraph.text.strings import counted
+from topicgraph.wording import Message, hint
 
 _SAMPLE_ROWS = 100
 _PLACES = ("file", "folder")
@@ -47,7 +48,8 @@ def stacked_table(paths: dict[str, Path], source: Source, read: Callable[[Source
         votes.update(dict.fromkeys(map(fold, likely_text_columns(cells)), len(sample)))
     if not heads:
         raise TopicGraphError(
-            f"The tables in {source.path} are empty. Set dataset.path to a file with texts."
+            f"The tables in {source.path} are empty. ",
+            hint("Set {dataset.path} to a file with texts."),
         )
 
     # An export also has tables of other things, such as its users, which lack the text's column.
@@ -92,8 +94,9 @@ def _refuse_renamed(name: str, table: Table, kept: dict[str, Table], source: Sou
         if len(ours) == len(theirs) == 1 and (len(head.names) > 2 or has_name(ours, TEXT_NAMES)):
             raise TopicGraphError(
                 f"In {source.path}, {name} has the column '{ours[0]}' where {other} has "
-                f"'{theirs[0]}'.\nTo read both, name both in dataset.text_column; "
-                f"to leave {name} out, move it."
+                f"'{theirs[0]}'.\n",
+                hint("To read both, name both in {dataset.text_column}; to leave "),
+                f"{name} out, move it.",
             )
 
 
@@ -112,4 +115,4 @@ def _gathered_notes(tables: dict[str, Table]) -> Iterator[str]:
             kinds[kind].append((name, note))
     for (name, note), *others in kinds.values():
         likewise = f" Likewise {listing([other for other, _ in others], 3)}." if others else ""
-        yield f"{name}: {note}{likewise}"
+        yield Message(f"{name}: ", note, f"{likewise}")

@@ -12,6 +12,7 @@ from topicgraph.io.formats.format_signs import CUE_TIMES
 from topicgraph.io.table import Table
 from topicgraph.io.text_files import TextFile
 from topicgraph.text.strings import counted
+from topicgraph.wording import hint
 
 NAMES = ["time", "speaker", "text"]
 ALIASES = {"time": ["start", "date"], "speaker": ["sender", "name"]}
@@ -127,8 +128,11 @@ def _unread_note(file: TextFile, lines: list[str], captions: list[Any]) -> list[
     count = f"{counted(len(unread), 'line')} outside any cue (first: line {unread[0]:,})"
     if not captions or len(unread) > max(_MOST_UNREAD * len(captions), 3):
         raise TopicGraphError(
-            f"{file.path} looks like a transcript, but has {count}.\n"
-            "Export it again as WebVTT or SRT, or set dataset.format=txt for one document a line."
+            f"{file.path} looks like a transcript, but has {count}.\n",
+            hint(
+                "Export it again as WebVTT or SRT, or set {dataset.format=txt} for one "
+                "document a line."
+            ),
         )
     return [f"Skipped {count}."]
 

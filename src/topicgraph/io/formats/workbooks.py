@@ -16,6 +16,7 @@ from topicgraph.io.formats.grid import SAMPLE_ROWS, Merged, Row, first_rows, gri
 from topicgraph.io.formats.subheaders import count_subheaders, header_above
 from topicgraph.io.streams import BLOCK_BYTES, check_unpacked_size, open_seekable
 from topicgraph.io.table import EmptyFileError, Source, Table, as_cell
+from topicgraph.wording import Message, hint
 
 # calamine holds the whole rectangle around a sheet's cells, at 32 bytes each, filled or not.
 MAX_SHEET_CELLS = 50_000_000
@@ -102,15 +103,18 @@ def _choose_sheet(book: Any, source: Source) -> tuple[Any, list[str]]:
             matches.append(names[int(source.sheet) - 1])
         if not matches:
             raise TopicGraphError(
-                f"{source.path} has no sheet '{source.sheet}'. "
-                f"Set dataset.sheet to one of {listing(names)}."
+                f"{source.path} has no sheet '{source.sheet}'. ",
+                hint("Set {dataset.sheet} to one of "),
+                f"{listing(names)}.",
             )
         return book.get_sheet_by_name(matches[0]), []
 
     visible = [about.name for about in every if about.visible == SheetVisibleEnum.Visible]
     filled = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
     if not filled:
-        raise EmptyFileError(f"{source.path} is empty. Set dataset.path to a file with texts.")
+        raise EmptyFileError(
+            f"{source.path} is empty. ", hint("Set {dataset.path} to a file with texts.")
+        )
     if len(filled) == 1:
         return filled[0], []
     if source.wanted:
@@ -120,11 +124,15 @@ def _choose_sheet(book: Any, source: Source) -> tuple[Any, list[str]]:
         likely = [sheet for sheet in filled if _is_table(sheet) or sheet.height == most]
     if len(likely) != 1:
         raise TopicGraphError(
-            f"{source.path} has several sheets. "
-            f"Set dataset.sheet to one of {listing([sheet.name for sheet in likely or filled])}."
+            f"{source.path} has several sheets. ",
+            hint("Set {dataset.sheet} to one of "),
+            f"{listing([sheet.name for sheet in likely or filled])}.",
         )
     others = [sheet.name for sheet in filled if sheet is not likely[0]]
-    note = f"Read the sheet '{likely[0].name}', not {listing(others)}. dataset.sheet sets another."
+    note = Message(
+        f"Read the sheet '{likely[0].name}', not {listing(others)}. ",
+        hint("{dataset.sheet} sets another."),
+    )
     return likely[0], [note]
 
 

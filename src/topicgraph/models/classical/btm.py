@@ -10,6 +10,7 @@ from topicgraph.support.checks import AtLeastTwo, Positive
 from topicgraph.text.corpus import Corpus
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import Inputs, TrainingData
+from topicgraph.wording import hint
 
 MAX_BITERMS = 200_000_000
 
@@ -34,8 +35,8 @@ class BTM(Sampler):
 
         if (count := np.minimum(data.corpus.positions(), self.window - 1).sum()) > MAX_BITERMS:
             raise TopicGraphError(
-                f"The documents have {count:,} biterms, and BTM's limit is {MAX_BITERMS:,}. "
-                "Lower model.window, or use model=lda."
+                f"The documents have {count:,} biterms, and BTM's limit is {MAX_BITERMS:,}. ",
+                hint("Lower {model.window}, or use {model=lda}."),
             )
         rng = np.random.default_rng(seed)
         biterms = np.concatenate([pairs for _, pairs in biterms_by_gap(data.corpus, self.window)])

@@ -12,6 +12,7 @@ from topicgraph.models.classical.dmm import DMM
 from topicgraph.support.checks import Count, Positive, Probability
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import TrainingData
+from topicgraph.wording import hint
 
 # Sums of multiples of this are exact, so a count that is taken back returns to zero.
 _GRAIN = 2.0**-20
@@ -38,8 +39,10 @@ class GPUDMM(DMM):
         """``promotion`` for each similar word, unless there are too many to be specific."""
         if (vectors := data.word_vectors()) is None:
             raise TopicGraphError(
-                "model=gpudmm needs word vectors: set word_vectors to minilm, glove, corpus or a "
-                "file. Without them it is model=dmm."
+                hint(
+                    "{model=gpudmm} needs word vectors: set word_vectors to minilm, glove, "
+                    "corpus or a file. Without them it is {model=dmm}."
+                )
             )
         cosines = nearest_neighbors(vectors, self.max_similar + 1)
         threshold = self.semantic_threshold

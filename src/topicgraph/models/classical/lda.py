@@ -13,6 +13,7 @@ from topicgraph.support.checks import Natural, Positive
 from topicgraph.text.corpus import Corpus
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import Inputs, TrainingData
+from topicgraph.wording import hint
 
 _FOLD_IN_ROUNDS = 30
 _SCORED_DOCUMENTS = 500  # To score them all would double the cost of a variational sweep.
@@ -76,7 +77,10 @@ class LDA(Sampler):
 
         if max(alpha, self.beta) > 1:
             raise TopicGraphError(
-                "model.inference=variational needs a model.alpha and a model.beta of at most 1."
+                hint(
+                    "{model.inference=variational} needs a {model.alpha} and a {model.beta} "
+                    "of at most 1."
+                )
             )
         counts = corpus.counts.astype(float)
         model = LatentDirichletAllocation(

@@ -1,10 +1,8 @@
 """Topics of raw texts, from a student of a sentence encoder. See docs/models/distilled.md."""
 
 import copy
-import heapq
+import math
 import re
-from collections import Counter
-from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -12,27 +10,26 @@ import numpy as np
 from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.recipe import cluster_vectors
 from topicgraph.discovery.thresholds import SMOOTH, DiscoveryOptions
-from topicgraph.errors import TopicGraphError
 from topicgraph.models.distilled import growth
 from topicgraph.models.distilled.opposites import part_dissent
 from topicgraph.models.distilled.regions import Regions, Rule
 from topicgraph.models.distilled.study import Study
 from topicgraph.models.distilled.text_space import TextSpace
-from topicgraph.models.protocol import Model, Placement, Sizes
+from topicgraph.models.protocol import EditableModel, Placement, Sizes
 from topicgraph.support.checks import Count, Weight
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.strings import gist, one_line, text_hash
-from topicgraph.topics.counts import TermCounts
-from topicgraph.training.data import Inputs, Run, TrainingData
+from topicgraph.text.strings import text_hash
+from topicgraph.training.data import FEWEST_STOP_WORDS, Inputs, Run, TrainingData
 
 _BLOCK = 2_000  # texts, whose arrays stay in the processor's cache
+_TEXTS_PER_TOPIC = 200
 _LETTER = re.compile(r"[^\W\d_]")
 # Without a known term, a text is read if the teacher's pieces of it are this long: else it is no
 # language. Stop words alone ("how are you") must be this many, and this near to an anchor.
-_READABLE = {"bytes_per_piece": 2.5, "stop_words": 3, "similarity": 0.5}
+_READABLE = {"bytes_per_piece": 2.5, "stop_words": FEWEST_STOP_WORDS, "similarity": 0.5}
 
 
-class Distilled(Model):
+class Distilled(EditableModel):
     """A sentence encoder reads a sample, and a linear student of it reads everything.
 
     Args:
@@ -42,11 +39,14 @@ class Distilled(Model):
 
     chooses_num_topics = True
     takes_embeddings = True
+    is_taught = True
+    trains = False
+    reads_phrases = True
+    runs_in_workers = True
     discovery: ClassVar[DiscoveryOptions] = SMOOTH
 
     space: TextSpace
     regions: Regions
-    terms: TermCounts
 
     def __init__(
         self, teacher_texts: Count | Literal["all"] = 2000, graph_weight: Weight = 0.55
@@ -54,14 +54,16 @@ class Distilled(Model):
         self.teacher_texts = teacher_texts
         self.graph_weight = graph_weight
         self.readable = _READABLE
-        self.notes: dict[str, Any] = {}
 
-    def fit(self, data: TrainingData, run: Run, seeds: Sequence[Inputs] = ()) -> None:
-        """``seeds`` are the examples of topics that must be there; they become the first parts."""
+    def texts_needed(self, num_topics: int | None) -> float:
+        taught = math.inf if self.teacher_texts == "all" else int(self.teacher_texts)
+        return max(taught, _TEXTS_PER_TOPIC * (num_topics or 0))
+
+    def fit(self, data: TrainingData, run: Run) -> None:
         self.seed = run.seed
         taught = len(data.texts) if self.teacher_texts == "all" else int(self.teacher_texts)
-        size = max(self.discovery.min_sample, 200 * (run.num_topics or 0))
-        rows, copies = distinct_sample(data, max(size, taught))
+        size = max(self.discovery.min_sample, _TEXTS_PER_TOPIC * (run.num_topics or 0))
+        rows, copies = data.distinct_sample(max(size, taught))
         # What is learned depends on neither the seed nor the count, so a sweep's jobs share it.
         shared = _studies(data.corpus) if data.embeddings is None else {}
         key = (run.sentence_encoder, taught, self.graph_weight, len(rows))
@@ -75,47 +77,51 @@ class Distilled(Model):
         clusters = cluster_vectors(points, run.num_topics, self.seed, self.discovery, keys=keys)
         if run.num_topics is None and study.tones is not None:
             clusters = part_dissent(clusters, study.tones, copies)
-        if seeds:
-            examples = [self.embed_examples(inputs) for inputs in seeds]
-            self._plant(examples, points, clusters, run)
+        if data.seeds:
+            for examples in data.seeds:
+                examples.require(self.can_read(examples))
+            self._plant(list(map(self.embed, data.seeds)), points, clusters, run)
         else:
             count = run.num_topics or clusters.max() + 1
             self.regions = Regions.learn(points, clusters, count, self.seed)
         self.notes = study.notes(lambda vectors: self.regions.locate(vectors)[0])
 
-    def edited(self, regions: Regions, terms: TermCounts | None = None) -> Self:
-        """A copy with other regions, so that an edit that fails has changed nothing."""
-        edited = copy.copy(self)
-        edited.regions, edited.terms = regions, terms or self.terms
-        return edited
-
     def embed(self, inputs: Inputs) -> np.ndarray:
         """Each text's vector."""
         return self.space.vectors(inputs.texts, self.space.cut(inputs.texts), inputs.corpus)
-
-    def embed_examples(self, inputs: Inputs, shown: Sequence[str] = ()) -> np.ndarray:
-        """The same for texts that stand for a topic. A message quotes them as ``shown``."""
-        vectors = self.embed(inputs)
-        for row in np.flatnonzero(~vectors.any(1)).tolist():
-            raise TopicGraphError(
-                f"The model can read nothing in {one_line((shown or inputs.texts)[row], 60)!r}, "
-                "so it cannot stand for a topic: leave that text out."
-            )
-        return vectors
 
     def place(self, inputs: Inputs) -> Placement:
         blocks = np.array_split(np.arange(len(inputs.texts)), len(inputs.texts) // _BLOCK + 1)
         found = [self._place(inputs.select(rows)) for rows in blocks]
         return Placement(*(np.concatenate(arrays) for arrays in zip(*found, strict=True)))
 
-    def infer(self, inputs: Inputs) -> np.ndarray:
-        return self.place(inputs).theta
-
-    def topic_word(self) -> np.ndarray:
-        return self.terms.topic_word(np.arange(len(self.terms.sizes)))
-
     def topic_vectors(self) -> np.ndarray:
         return self.regions.centers
+
+    def can_read(self, inputs: Inputs) -> np.ndarray:
+        return np.any(self.embed(inputs), axis=1)
+
+    def split(self, parts: np.ndarray, texts: Inputs, into: int) -> Self | None:
+        regions = growth.splitting(self.regions, parts, self.embed(texts), into, self.seed)
+        return None if regions is None else self._with(regions)
+
+    def add(self, examples: Inputs, pool: Inputs, usual_size: float) -> Self:
+        own = self.embed(examples)
+        others = self.embed(pool)
+        theme = np.vstack([own, others[growth.around(own, others, usual_size)]])
+        regions = growth.adding(self.regions, [theme], self.seed, growth.MARGIN)
+        new_part = np.full(len(own), len(regions.centers) - 1)
+        return self._with(regions.with_rule(Rule("correct", own, new_part)))
+
+    def correct(self, texts: Inputs, parts: np.ndarray) -> Self:
+        # Within a rule the first of two equal anchors wins, so they are given last to first.
+        rule = Rule("correct", self.embed(texts)[::-1], parts[::-1])
+        return self._with(self.regions.with_rule(rule))
+
+    def grow(self, texts: Inputs) -> Self:
+        vectors = self.embed(texts)
+        themes = [vectors[rows] for rows in growth.new_themes(self.regions, vectors, self.seed)]
+        return self._with(growth.adding(self.regions, themes, self.seed)) if themes else self
 
     def state(self) -> dict[str, Any]:
         own = {"seed": self.seed, "readable": self.readable}
@@ -124,6 +130,11 @@ class Distilled(Model):
     def restore(self, state: dict[str, Any], sizes: Sizes, device: str) -> None:
         self.space, self.regions = TextSpace.restore(state), Regions.restore(state)
         self.seed, self.readable = state["seed"], state["readable"]
+
+    def _with(self, regions: Regions) -> Self:
+        edited = copy.copy(self)
+        edited.regions = regions
+        return edited
 
     def _plant(
         self, examples: list[np.ndarray], points: np.ndarray, clusters: np.ndarray, run: Run
@@ -170,24 +181,3 @@ class Distilled(Model):
 @per_corpus
 def _studies(corpus: Corpus) -> dict[tuple, Study]:
     return {}
-
-
-def distinct_sample(
-    inputs: Inputs, size: int, needs_terms: bool = True
-) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of different texts, in an order that follows from the texts, and their copies.
-
-    The more copies a text has, the earlier it tends to come, so that no common one is left out.
-    """
-    exact = Counter(inputs.texts)
-    row_of = {text: row for row, text in enumerate(inputs.texts)}
-    counts = Counter[str]()
-    rows: dict[str, int] = {}
-    for text in sorted(exact, key=lambda text: (-exact[text], text)):
-        has_terms = inputs.corpus.lengths[row_of[text]] > 0
-        if has_terms or not needs_terms or len(text.split()) >= _READABLE["stop_words"]:
-            counts[key := gist(text)] += exact[text]
-            rows.setdefault(key, row_of[text])
-    chosen = heapq.nsmallest(size, rows, lambda text: text_hash(text) / counts[text])
-    copies = np.array([counts[text] for text in chosen], int)
-    return np.array([rows[text] for text in chosen], int), copies

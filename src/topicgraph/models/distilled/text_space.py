@@ -224,7 +224,6 @@ class TextSpace:
     @classmethod
     def restore(cls, state: dict[str, Any]) -> Self:
         pieces = Pieces(state["pieces"], state["tokenizer"].tobytes(), state["max_characters"])
-        state = {f"view{n}.ramp": [] for n in range(state["views"])} | {"count_power": 0} | state
         views = tuple(
             View(*(state[f"view{number}.{name}"] for name in View.__dataclass_fields__))
             for number in range(state["views"])

@@ -13,6 +13,7 @@ import torch
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.models.protocol import Model, Sizes
+from topicgraph.models.registry import BUILT_IN, build_model
 from topicgraph.support.hardware import choose_device
 from topicgraph.training.checkpoint import FILE_NAME, Checkpoint, storable
 from topicgraph.training.data import Inputs, Run, TrainingData
@@ -42,6 +43,11 @@ class NeuralModel(Model):
         self.module_class = module_class
         self.options = dict(options)
         self.takes_embeddings = module_class.takes_embeddings
+        self.starter = _starter(self.options.get("init"))
+        if self.starter:
+            self.chooses_num_topics = self.starter.chooses_num_topics
+            self.takes_embeddings = self.starter.takes_embeddings
+            self.is_taught = self.starter.is_taught
 
     def build(self, sizes: Sizes) -> TopicModule:
         """A new network, with weights from torch's global generator."""
@@ -54,6 +60,8 @@ class NeuralModel(Model):
         return self.module
 
     def fit(self, data: TrainingData, run: Run) -> list[dict[str, float]]:
+        if self.starter:
+            data, run = self._start_from(self.starter, data, run)
         assert run.num_topics is not None
         device = choose_device(run.device, run.distributed)
         world = join_world(run.distributed, device)
@@ -125,6 +133,14 @@ class NeuralModel(Model):
             with suppress(TopicGraphError):  # This machine lacks that GPU.
                 self.module.to(choose_device(device))
 
+    def _start_from(self, other: Model, data: TrainingData, run: Run) -> tuple[TrainingData, Run]:
+        other = copy.copy(other)  # Only its topics are kept.
+        other.fit(data, run)
+        self.notes = other.notes
+        placed = other.place(data)
+        data = replace(data, clusters=placed.topics, embeddings=None)
+        return data, replace(run, num_topics=placed.theta.shape[1])
+
     def _signature(
         self, trainer: Trainer, data: TrainingData, word_vectors: np.ndarray | None
     ) -> dict[str, str]:
@@ -151,6 +167,12 @@ class NeuralModel(Model):
             **({} if trainer.schedule.keep_best else {"trainer.keep_best": None}),
             **{f"model.{name}": None for name in unset},
         }
+
+
+def _starter(init: str | None) -> Model | None:
+    """The model of the zoo that ``init`` names. The trainer itself knows the other starts."""
+    is_model = init in BUILT_IN and init != "spectral"
+    return build_model(init, {}) if init and is_model else None
 
 
 def _digest(array: np.ndarray | None) -> str:

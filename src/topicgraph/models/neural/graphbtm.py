@@ -25,6 +25,7 @@ from topicgraph.training.module import (
     WarmStart,
     epochs_for,
 )
+from topicgraph.wording import hint
 
 
 def biterm_log_likelihood(degree: Tensor, log_p: Tensor) -> Tensor:
@@ -77,8 +78,11 @@ class GraphBTM(TopicModule):
             self.encoder = AuthorsGCN(num_words, hidden_channels[0], dropout, residual)
         else:
             raise TopicGraphError(
-                "model.variant=authors needs model.init=random, model.normalize=false and two "
-                "equal model.hidden_channels, as experiment=graphbtm_20ng_authors sets them."
+                hint(
+                    "{model.variant=authors} needs {model.init=random}, "
+                    "{model.normalize=false} and two equal {model.hidden_channels}, as "
+                    "experiment=graphbtm_20ng_authors sets them."
+                )
             )
         width = max(hidden_channels[1], num_topics)
         activation = torch.nn.Softplus() if variant == "paper" else torch.nn.ReLU()

@@ -10,6 +10,7 @@ from typing import Any
 from topicgraph import __version__
 from topicgraph.support.files import atomic_path
 from topicgraph.text.strings import counted
+from topicgraph.wording import worded
 
 # Each is dark enough to carry white text, and unlike the one before it.
 COLOURS = (
@@ -45,6 +46,7 @@ def write_page(template: str, content: dict[str, Any], path: Path) -> None:
         asset=lambda name: Markup((assets / name).read_text(encoding="utf-8")),
         plotly=get_plotlyjs,
         version=__version__,
+        worded=worded,
     )
     compact = {"separators": (",", ":"), "allow_nan": False, "ensure_ascii": False}
     environment.policies["json.dumps_kwargs"] = compact

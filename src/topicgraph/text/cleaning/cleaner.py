@@ -28,6 +28,7 @@ from topicgraph.text.cleaning.cues import Cues, Screen
 from topicgraph.text.cleaning.debris import repair
 from topicgraph.text.cleaning.recurring import Passages
 from topicgraph.text.strings import counted
+from topicgraph.wording import Message, Setting, hint
 
 __all__ = ["KINDS", "Cleaned", "Cleaner", "describe", "repair"]
 
@@ -209,8 +210,8 @@ class Cleaner:
                 surnames=frozenset(state["surnames"]),
                 has_name_blocks=bool(state["has_name_blocks"]),
                 passages=Passages(frozenset(state["lines"]), frozenset(edges)),
-                placeholders=frozenset(state.get("placeholders", ())),
-                notices=frozenset(state.get("notices", ())),
+                placeholders=frozenset(state["placeholders"]),
+                notices=frozenset(state["notices"]),
                 version=rules,
             )
         except (KeyError, TypeError, ValueError, OverflowError) as error:
@@ -274,7 +275,7 @@ def describe(removed: Mapping[str, int]) -> str:
         return ""
     *others, last = (f"{_DESCRIPTIONS[k]} from {counted(removed[k], 'row')}" for k in kinds)
     listing = f"{', '.join(others)} and {last}" if others else last
-    return f"Removed {listing}; text.keep=[{','.join(kinds)}] leaves them in."
+    return Message(f"Removed {listing}; ", Setting("text.keep", kinds), " leaves them in.")
 
 
 @cache
@@ -286,8 +287,9 @@ def _kinds(keep: Collection[str]) -> frozenset[str]:
     names = [keep] if isinstance(keep, str) else keep
     if unknown := [name for name in names if name not in KINDS]:
         raise TopicGraphError(
-            f"text.keep: {unknown[0]!r} is not something that cleaning removes. "
-            f"Choose from {', '.join(KINDS)}."
+            hint("{text.keep}: "),
+            f"{unknown[0]!r} is not something that cleaning removes. Choose from "
+            f"{', '.join(KINDS)}.",
         )
     return frozenset(names)
 

@@ -1,0 +1,197 @@
+"""The jobs that end in a folder: fit, update or label, and then write."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from topicgraph.analysis.evidence import topic_evidence
+from topicgraph.analysis.result import Result
+from topicgraph.edits.apply import apply_edit
+from topicgraph.errors import TopicGraphWarning
+from topicgraph.fitting.carried import Carried
+from topicgraph.fitting.fit import fit_model, timed
+from topicgraph.fitting.fitted import Fitted, Labelled
+from topicgraph.fitting.reading import Reader
+from topicgraph.fitting.settings import Settings
+from topicgraph.io.columns.names import listing
+from topicgraph.io.in_memory import documents_of
+from topicgraph.io.parts import find_parts
+from topicgraph.io.role_columns import grouping_columns
+from topicgraph.jobs.description import Outcome, describe
+from topicgraph.jobs.intake import Chunk, Intake, checked
+from topicgraph.jobs.output import Order, Output, open_output
+from topicgraph.jobs.report_settings import ReportSettings
+from topicgraph.jobs.scoring import HeldOut, Scoring
+from topicgraph.store.plans import Plan, plan_run, training_files
+from topicgraph.store.run_files import LABEL_FILES, PARTS
+from topicgraph.support.files import FilePath
+from topicgraph.text.cleaning import cleaner
+from topicgraph.text.strings import counted
+from topicgraph.topics.edits import Rename, Update
+from topicgraph.topics.naming.language_model import Namer, ask_for_names, what_is_sent
+
+
+@dataclass(kw_only=True)
+class Job:
+    """One run over some documents. ``TopicModel.write_results`` explains the arguments.
+
+    Attributes:
+        fitted: The model so far. It outlives a failure to write, so that a long fit is not lost.
+        settings: Those of a fit, if there is to be one.
+        columns: ``ids``, ``labels``, ``groups`` and ``times``, as far as they were given.
+    """
+
+    order: Order
+    fitted: Fitted | None
+    settings: Settings | None = None
+    update: bool = False
+    new: bool = False
+    columns: dict[str, Any] = field(default_factory=dict)
+    embeddings: ArrayLike | None = None
+    scoring: Scoring = field(default_factory=Scoring)
+    timings: Mapping[str, float] = field(default_factory=dict)
+    namer: Namer | None = None
+    summary: bool = True
+
+    def run(self, docs: Any) -> dict[str, Any]:
+        """Write the results, and return the metrics."""
+        carried = self.fitted.carried if self.fitted else Carried()
+        carried = carried.after_refit() if self.settings else carried
+        shown = ReportSettings.checked(self.order.report, carried)
+        is_new = self.new or self.update
+        with open_output(self.order, self._plan(shown), shown, carried) as out:
+            out.timings |= self.timings
+            intake = out.read(docs, self.columns, self._texts_needed(), is_new)
+            intake.refuse_if_streamed(embeddings=self.embeddings, held_out=self.scoring.held_out)
+            self.scoring.check(intake.shown)
+            fitted, found = self._learn(out, intake)
+            if self.namer:
+                result = shown.shown(fitted.result(intake.shown, found), carried)
+                fitted = named_by(self.namer, fitted, result, out.say)
+            self.fitted = fitted
+            if not out.writes:
+                return {}
+            fitted.carried = out.carry(grouping_columns(intake.shown))
+            if intake.is_streamed:
+                labeller = out.labeller(fitted, fitted.model.runs_in_workers, with_matrix=False)
+            else:
+                labeller = out.labeller(fitted, in_workers=False, with_matrix=True, known=found)
+            with timed(out.timings, "label"):
+                counts = labeller.label_chunks(intake.chunks, intake.count, out.verbose)
+            whole = counts if intake.is_streamed else None
+            outcome = Outcome(intake.shown, found, whole, intake.positions, shown.table, is_new)
+            metrics = describe(out, fitted, outcome, self.scoring, self.summary)
+        fitted.run = self.order.home.resolve()
+        return metrics
+
+    def _plan(self, shown: ReportSettings) -> Plan:
+        order = self.order
+        checkpoints = order.params["checkpoint_dir"] if self.settings else None
+        files = shown.files() | training_files(checkpoints, order.home)
+        inputs = [self.scoring.reference, self.scoring.vectors]
+        return plan_run(order.overwrite, files, order.params, order.config, inputs)
+
+    def _texts_needed(self) -> float | None:
+        if self.settings:
+            return self.settings.texts_needed
+        return 0 if self.update else None
+
+    def _learn(self, out: Output, intake: Intake) -> tuple[Fitted, Labelled]:
+        """The model after its fit or update, and the labels of the records that are shown."""
+        if self.settings:
+            return self._fit(self.settings, out, intake)
+        assert self.fitted is not None
+        fitted = self.fitted
+        if self.update:
+            fitted = apply_edit(fitted, Update(), documents_of(intake.training))
+        self.scoring.read_files(fitted.reader.preprocessor)
+        found = fitted.label(intake.shown, self.embeddings)
+        if self.update:  # A sample is what the report recognises them by.
+            fingerprint = found.reading.corpus.fingerprint
+            fitted.last_update = replace(fitted.last_update, documents=fingerprint)
+        return fitted, found
+
+    def _fit(self, settings: Settings, out: Output, intake: Intake) -> tuple[Fitted, Labelled]:
+        def announce(reader: Reader) -> None:
+            self.scoring.read_files(reader.preprocessor)
+            device = "" if settings.run.device == "auto" else f", on {settings.run.device}"
+            of = f" of the {intake.count:,}" if intake.is_streamed else ""
+            out.say(
+                f"Fitting {settings.name} on {len(intake.training):,}{of} documents "
+                f"and {len(reader.preprocessor.vocabulary):,} words{device}."
+            )
+
+        split = None
+        training = (intake.training, self.embeddings)
+        if self.scoring.held_out is not None:
+            split = HeldOut(self.scoring.held_out, settings, intake.shown, self.embeddings)
+            out.say(f"{split.is_held.sum():,} documents are held out of the fit, for perplexity.")
+            training = split.part(~split.is_held)
+        fitted, found = fit_model(settings, *training, out.timings, announce)
+        fitted.carried = out.carried
+        if split:
+            self.scoring.scores["perplexity"] = split.perplexity(fitted)
+        if split or intake.is_streamed:
+            found = fitted.label(intake.shown, self.embeddings)
+        return fitted, found
+
+
+def write_parts(
+    fitted: Fitted, files: FilePath, order: Order, reading: Mapping[str, Any], scheduler: str | None
+) -> dict[str, Any]:
+    """Label many files, each into a table of its own, and write one report."""
+    notes: list[str] = []
+    parts = find_parts(files, order.home, notes.append)
+    shown = ReportSettings.checked(order.report, fitted.carried)
+    written = shown.files(of_rows=False)
+    plan = plan_run(order.overwrite, written, order.params, order.config, parts.values())
+    with open_output(order, plan, shown, fitted.carried) as out:
+        if reading.get("time_column") is None:
+            shown.periods(None, fitted.carried)
+        out.say(*notes, f"Labelling {counted(len(parts), 'file')}: {listing(list(parts), 5)}.")
+        fitted.carried = out.carry(reading)
+        in_workers = bool(scheduler) or fitted.model.runs_in_workers
+        labeller = out.labeller(fitted, in_workers, with_matrix=False)
+        with timed(out.timings, "label"):
+            whole, sample = labeller.label_parts(parts, reading, scheduler, out.verbose)
+        outcome = Outcome(sample, fitted.label(sample), whole, None, PARTS, is_new=True)
+        metrics = describe(out, fitted, outcome, Scoring())
+    fitted.run = order.home.resolve()
+    return metrics
+
+
+def write_labels(fitted: Fitted, chunks: Iterable[Any], order: Order) -> None:
+    """Write only the files of rows, in one pass."""
+    shown = ReportSettings.checked(order.report, fitted.carried)
+    plan = Plan(order.overwrite, shown.files(of_topics=False), stale=LABEL_FILES)
+    with open_output(order, plan, shown, fitted.carried) as out:
+
+        def placed() -> Iterator[Chunk]:
+            start = 0
+            for records in checked(chunks):
+                out.say(*records.notes)
+                yield Chunk(records, start)
+                start += len(records)
+
+        labeller = out.labeller(fitted, fitted.model.runs_in_workers, with_matrix=True)
+        done = labeller.label_chunks(placed(), None, out.verbose)
+    out.say(
+        cleaner.describe(done.removed),
+        f"Labelled {done.documents:,} documents; {done.unassigned:,} are unassigned.",
+        f"{shown.table} is never masked." if shown.mask else "",
+    )
+    out.console.print(f"Results: {order.home}", soft_wrap=True)
+
+
+def named_by(namer: Namer, fitted: Fitted, result: Result, tell: Callable[[str], None]) -> Fitted:
+    """The model with a language model's names, apart from those that the user gave."""
+    kept = [topic.id for topic in fitted.topics.entries if topic.name]
+    tell(what_is_sent(len(fitted.topics) - len(kept), namer))
+    naming = ask_for_names(topic_evidence(result), namer, kept)
+    tell(naming.summary)
+    if naming.kept:
+        warnings.warn(naming.summary, TopicGraphWarning, stacklevel=3)
+    return apply_edit(fitted, Rename(dict(naming.names.items()))) if naming.names else fitted

@@ -1,0 +1,71 @@
+"""From the ``model.json`` of each earlier format to today's.
+
+Each step writes out what the code of its time held and its files did not, so that an old model
+gives the answers that it always gave. Nothing here may follow a change of today's defaults.
+"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from topicgraph.fitting.settings import TRAINING_PARAMS
+from topicgraph.models.protocol import Model
+from topicgraph.store import older_runs
+from topicgraph.topics import tree
+from topicgraph.topics.taxonomy import Topics
+
+Index = dict[str, Any]
+
+FORMAT_VERSION = 3
+
+
+def migrate(index: Index, run: Path) -> Index:
+    """``run`` is the folder above the model's, which has what older models did not carry."""
+    if index["format_version"] < 2:
+        index = _to_format_2(index)
+    if index["format_version"] < 3:
+        index = _to_format_3(index, run)
+    return index
+
+
+def complete_topics(index: Index, topics: Topics, model: Model) -> Topics:
+    """Format 1 had no suggested names and no parents. They follow from the restored model."""
+    if index["format_version"] > 1:
+        return topics
+    return topics.suggest_names().group(tree.suggested_count(len(topics)), model.topic_vectors())
+
+
+def _to_format_2(index: Index) -> Index:
+    """Topics get ids in their order. No checksum guards these numbers."""
+    topics = index["topics"]
+    mapping = topics["mapping"]
+    names = topics["names"]
+    if sorted(set(mapping)) != list(range(len(names))):
+        raise ValueError("the topics' numbers do not agree")
+    ranking = {"lift_power": 2, "cohesion_power": 2, "cohesion_floor": 1e-3}
+    rules = {"version": 1, "max_word_length": 64, "boilerplate_runs": [4, 12]}
+    return index | {
+        "state": {"theme_scale": 10.0, "word_weight": 0.6},
+        "topics": {
+            "mapping": mapping,
+            "entries": [{"id": f"T{k}", "name": name} for k, name in enumerate(names, 1)],
+            "retired": {},
+            "pools": mapping if len(names) < len(mapping) else None,
+            "words": topics | ranking,
+        },
+        "last_update": {},
+        "cleaning": None,
+        "text": index["text"] | {"rules": rules, "terms": None},
+    }
+
+
+def _to_format_3(index: Index, run: Path) -> Index:
+    index = {"edits": [], "carried": asdict(older_runs.carried(run))} | index
+    if index["cleaning"]:
+        index["cleaning"] = {"placeholders": [], "notices": []} | index["cleaning"]
+    if index["model"] == "distilled":
+        ramps: Index = {f"view{number}.ramp": [] for number in range(index["state"]["views"])}
+        index["state"] = ramps | {"count_power": 0} | index["state"]
+        index["topics"]["words"] = {"partner_score": 0} | index["topics"]["words"]
+        index["params"] |= TRAINING_PARAMS  # It ignored them, and a refit would refuse them.
+    return index

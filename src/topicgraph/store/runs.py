@@ -1,0 +1,66 @@
+"""A finished run, as its folder gives it back."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from topicgraph.errors import TopicGraphError
+from topicgraph.io.records import Records
+from topicgraph.store import older_runs
+from topicgraph.store.manifest import is_unchanged, own_files, secret_of
+from topicgraph.store.rows import RowFile
+from topicgraph.store.run_files import ROWS, SECRET
+
+_INSTEAD = (
+    "move results.xlsx aside, run topicgraph predict on the texts as one file, and type the edits "
+    "into the workbook that it writes."
+)
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    """All that it takes to write the same run again, under an edited model.
+
+    Attributes:
+        chunks: Call it for the run's records.
+        report, dataset: Its settings in those sections of the config.
+        is_new: Whether its documents were new to the model.
+    """
+
+    chunks: Callable[[], Iterator[Records]]
+    report: dict[str, Any]
+    dataset: dict[str, Any]
+    is_new: bool
+
+
+def open_run(folder: Path) -> StoredRun:
+    """A run that wrote a workbook, of this release or an earlier one."""
+    if not (folder / "metrics.json").is_file():
+        raise TopicGraphError(f"{folder} has no metrics.json. Name the whole folder of a run.")
+    if older := older_runs.table_record(folder):
+        _require_unchanged(folder, Path(older["file"]).name)
+        return StoredRun(lambda: older_runs.chunks(folder), **older_runs.settings(folder))
+    if not (folder / ROWS).is_file():
+        raise TopicGraphError(
+            f"{folder} has no {ROWS}, which a run of one file keeps beside its workbook. Put it "
+            f"back, if it was moved; or {_INSTEAD}"
+        )
+    _require_unchanged(folder, ROWS)
+    rows = RowFile(folder / ROWS, secret_of(folder))
+    try:
+        return StoredRun(rows.__iter__, **rows.about())
+    except OSError:  # It is encrypted, and its key is gone or is another run's.
+        raise _damaged(folder / SECRET) from None
+
+
+def _require_unchanged(folder: Path, name: str) -> None:
+    files = own_files(folder)
+    if name not in files or not is_unchanged(folder, name, files):
+        raise _damaged(folder / name)
+
+
+def _damaged(path: Path) -> TopicGraphError:
+    return TopicGraphError(
+        f"{path} was removed or changed after the run. Restore the whole folder; or {_INSTEAD}"
+    )
