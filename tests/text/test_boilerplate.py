@@ -1,9 +1,13 @@
+"""Boilerplate gives a model no words."""
+
 import json
 
 import numpy as np
 import pytest
 
-from topicgraph.text.preprocessor import Preprocessor, TextOptions
+from topicgraph.fitting.reading import Reader
+from topicgraph.text.cleaning.cleaner import Cleaner
+from topicgraph.text.options import TextOptions
 
 THEMES = [
     "card refund invoice charge payment bank receipt fee",
@@ -31,8 +35,9 @@ def add(docs, template, share):
     return [template.format(doc, 1000 + i) if chosen[i] else doc for i, doc in enumerate(docs)]
 
 
-def fit(docs):
-    return Preprocessor.fit(docs, TextOptions())
+def fit(docs, phrases=False, **options):
+    reader, reading = Reader.fit(docs, TextOptions(**options), phrases)
+    return reader.preprocessor, reading.unsorted
 
 
 @pytest.mark.parametrize(("count", "share"), [(40, 0.3), (300, 0.3), (300, 0.6), (300, 1)])
@@ -42,6 +47,7 @@ def fit(docs):
         "{}\n\n" + DISCLAIMER,
         DISCLAIMER + " {}",
         "{} Sent from my iPhone",
+        "{} Sent from my Acme phone",
         "{}\nAcme Support Team",
         "{}\nKind regards,\nAcme Support Team\nCase {}",
     ],
@@ -51,29 +57,43 @@ def test_tickets_read_as_they_would_without_their_boilerplate(template, count, s
     preprocessor, encoded = fit(add(tickets(count), template, share))
     assert preprocessor.vocabulary == clean.vocabulary
     assert encoded.corpus.fingerprint == expected.corpus.fingerprint
-    assert preprocessor.filters["boilerplate_passages"] == 1
+
+
+@pytest.mark.parametrize("phrases", [False, True])
+@pytest.mark.parametrize("share", [0.3, 1])
+def test_a_sentence_goes_from_the_middle_of_the_texts(share, phrases):
+    plain = [f"{text}. {text}" for text in tickets()]
+    question = "What did you expect to happen?"
+    docs = [doc.replace(" | ", f" {question} ") for doc in add(tickets(), "{0}. | {0}", share)]
+    docs = [doc if question in doc else text for doc, text in zip(docs, plain, strict=True)]
+    assert fit(docs, phrases)[1].texts == plain
+    assert fit(docs, phrases, keep=["boilerplate"])[1].texts == docs
+    saved = json.dumps(Cleaner.fit(docs).to_dict())
+    assert "expect" not in saved
+    assert Cleaner.from_dict(json.loads(saved)).clean(docs).texts == plain
+
+
+def test_a_sentence_in_the_middle_stays_if_it_belongs_to_one_theme():
+    docs = [
+        f"{text}. {'I was billed twice for it. ' if row % 3 == 0 else ''}{text}"
+        for row, text in enumerate(tickets())
+    ]
+    assert fit(docs)[1].texts == docs
+
+
+def test_an_opening_that_runs_into_the_text_stays():
+    docs = add(tickets(), "The staff were not able to explain {}", 0.4)
+    assert fit(docs)[1].texts == docs
 
 
 def test_two_passages_are_both_removed():
     docs = add(add(tickets(), "{} " + DISCLAIMER, 0.4), "Submitted through the web form: {}", 0.5)
-    preprocessor, encoded = fit(docs)
-    assert encoded.corpus.fingerprint == fit(tickets())[1].corpus.fingerprint
-    assert preprocessor.filters["boilerplate_passages"] == 2
-
-
-def test_a_saved_model_removes_the_passage_without_holding_its_text():
-    state = json.dumps(fit(add(tickets(), "{} " + DISCLAIMER, 0.4))[0].to_dict())
-    assert "confidential" not in state
-    loaded = Preprocessor.from_dict(json.loads(state))
-    corpus = loaded.encode(["app crash " + DISCLAIMER, DISCLAIMER]).corpus
-    assert [loaded.vocabulary[i] for i in corpus[0]] == ["app", "crash"]
-    assert [loaded.vocabulary[i] for i in corpus[1]] == ["payment"]
+    assert fit(docs)[1].corpus.fingerprint == fit(tickets())[1].corpus.fingerprint
 
 
 def test_a_text_that_is_wholly_repeated_keeps_its_words():
     preprocessor, _ = fit(tickets(60) + [f"{DISCLAIMER} {1000 + i}" for i in range(60)])
     assert "confidential" in preprocessor.vocabulary
-    assert preprocessor.filters["boilerplate_passages"] == 0
 
 
 def test_a_phrase_that_belongs_to_one_theme_stays():
@@ -94,18 +114,6 @@ def test_token_lists_keep_everything():
 
 def test_boilerplate_can_be_kept():
     docs = add(tickets(), "{} " + DISCLAIMER, 0.4)
-    kept = Preprocessor.fit(docs, TextOptions(keep=["boilerplate"]))[0]
+    kept = fit(docs, keep=["boilerplate"])[0]
     assert "confidential" in kept.vocabulary
     assert "confidential" not in fit(docs)[0].vocabulary
-
-
-def test_a_saved_model_uses_its_own_run_lengths():
-    docs = add(tickets(), "{} " + DISCLAIMER, 0.4)
-    state = fit(docs)[0].to_dict()
-    state["vocabulary"].append("confidential")
-
-    def reads_the_disclaimer(state):
-        return Preprocessor.from_dict(state).encode(docs).corpus.counts[:, [-1]].sum() > 0
-
-    assert not reads_the_disclaimer(state)
-    assert reads_the_disclaimer(state | {"rules": state["rules"] | {"boilerplate_runs": [5]}})

@@ -64,14 +64,12 @@ def test_filters_account_for_every_word():
     assert preprocessor.filters == {
         "words_seen": 6,
         "removed_as_stop_words": 1,
-        "removed_as_boilerplate": 0,
         "removed_by_min_df": 1,
         "removed_by_max_df": 1,
         "removed_by_max_words": 1,
         "words_kept": 2,
         "tokens_seen": 12,
         "tokens_kept": 5,
-        "boilerplate_passages": 0,
         "min_df": 2,
         "max_df": 3,
         "max_words": 2,
@@ -180,4 +178,4 @@ def test_recorded_rules_are_honoured_or_refused():
     with pytest.raises(TopicGraphError, match=r"version 99 of the tokenizer.*Upgrade"):
         Preprocessor.from_dict(state | {"rules": rules | {"version": 99}})
     with pytest.raises(TopicGraphError, match="damaged"):
-        Preprocessor.from_dict(state | {"rules": rules | {"boilerplate_runs": [0]}})
+        Preprocessor.from_dict(state | {"rules": rules | {"max_word_length": 0}})

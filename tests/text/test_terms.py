@@ -82,7 +82,7 @@ def test_a_phrase_does_not_stop_short_of_its_noun():
 
 def test_copies_of_one_text_make_no_phrase():
     docs = [f"Ada Quill owes rent {n}" for n in range(50)] + TICKETS
-    preprocessor = fit(docs, keep=["boilerplate"])[0]
+    preprocessor = fit(docs)[0]
     assert "quill" in preprocessor.vocabulary
     assert not [term for term in preprocessor.vocabulary if "quill" in term and " " in term]
 
@@ -158,25 +158,18 @@ def test_own_stop_words_go_in_every_form_and_from_phrases():
     assert not [term for term in vocabulary if "card" in term]
 
 
-def test_boilerplate_gives_no_terms():
-    docs = [f"{text} Sent from my Acme phone" for text in TICKETS]
-    assert not [term for term in fit(docs)[0].vocabulary if "acme" in term]
-
-
-def test_a_negation_outlasts_the_boilerplate_that_holds_it():
-    ends = ["helpful", "polite", "friendly"]
-    docs = [f"The staff were not {end}. {text}" for text in TICKETS[:16] for end in ends]
-    preprocessor = fit([*docs, *(f"The staff were not {end}" for end in ("kind", "quick"))])[0]
-    assert len(preprocessor.boilerplate)
-    assert "not polite" in preprocessor.vocabulary
-    assert "polite" not in preprocessor.vocabulary
+def test_a_negation_outlasts_an_older_models_boilerplate(tickets):
+    the_staff_were_not = "3883d8b8d2af86ce"
+    older = Preprocessor.from_dict(tickets.to_dict() | {"boilerplate": [the_staff_were_not]})
+    assert "staff" in read(tickets, "The staff were not helpful")
+    assert read(older, "The staff were not helpful") == ["not helpful"]
 
 
 def test_token_lists_stay_as_they_are(tickets):
     docs = [["Cards", "card", "not", "working", "12", "\n"]] * 30
     assert sorted(fit(docs)[0].vocabulary) == sorted(docs[0])
     assert read(tickets, ["cards", "not working", "card"]) == ["not working", "card"]
-    mixed, encoded = fit([*TICKETS, *docs], keep=["boilerplate"])
+    mixed, encoded = fit([*TICKETS, *docs])
     assert [mixed.vocabulary[i] for i in encoded.corpus[len(TICKETS)]] == docs[0]
 
 

@@ -43,7 +43,7 @@ def _to_format_2(index: Index) -> Index:
     if sorted(set(mapping)) != list(range(len(names))):
         raise ValueError("the topics' numbers do not agree")
     ranking = {"lift_power": 2, "cohesion_power": 2, "cohesion_floor": 1e-3}
-    rules = {"version": 1, "max_word_length": 64, "boilerplate_runs": [4, 12]}
+    rules = {"version": 1, "max_word_length": 64}
     return index | {
         "state": {"theme_scale": 10.0, "word_weight": 0.6},
         "topics": {
@@ -62,7 +62,7 @@ def _to_format_2(index: Index) -> Index:
 def _to_format_3(index: Index, run: Path) -> Index:
     index = {"edits": [], "carried": asdict(older_runs.carried(run))} | index
     if index["cleaning"]:
-        index["cleaning"] = {"placeholders": [], "notices": []} | index["cleaning"]
+        index["cleaning"] = {"placeholders": [], "notices": [], "sentences": []} | index["cleaning"]
     if index["model"] == "distilled":
         ramps: Index = {f"view{number}.ramp": [] for number in range(index["state"]["views"])}
         index["state"] = ramps | {"count_power": 0} | index["state"]

@@ -46,10 +46,6 @@ class TextOptions:
         if self.letters_only not in (True, False):
             raise self._invalid("letters_only", "true or false")
 
-    @property
-    def keeps_boilerplate(self) -> bool:
-        return "boilerplate" in (self.keep or ())
-
     def _invalid(self, name: str, expected: str) -> TopicGraphError:
         return TopicGraphError(
             Setting(f"text.{name}"), f" must be {expected}, not {getattr(self, name)!r}."

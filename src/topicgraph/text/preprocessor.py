@@ -10,10 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.text.boilerplate import boilerplate_tokens, find_boilerplate, hash_words
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.detection import detect_stop_words
 from topicgraph.text.languages import language_codes
+from topicgraph.text.older_boilerplate import boilerplate_tokens
 from topicgraph.text.options import TextOptions
 from topicgraph.text.rules import Rules
 from topicgraph.text.stop_words import built_in_stop_words, is_lone_character, own_stop_words
@@ -27,7 +27,7 @@ from topicgraph.wording import hint
 STATUSES = ("ok", "empty", "only_stop_words", "no_known_words", "no_answer", "dropped")
 _OK, _EMPTY, _ONLY_STOP_WORDS, _NO_KNOWN_WORDS = range(4)
 
-# Languages and boilerplate are common by definition, so a sample shows them.
+# A corpus's languages are common by definition, so a sample shows them.
 _SAMPLE_DOCUMENTS = 3_000
 _SAMPLE_TOKENS = 300_000
 
@@ -59,6 +59,10 @@ class _Sifted:
     def content(self) -> Corpus:
         """The documents without stop words and boilerplate."""
         return keep_tokens(self.scanned.corpus, self.is_content & ~self.is_boilerplate)
+
+    @property
+    def num_content_words(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.content.token_ids)))
 
     @cached_property
     def passages(self) -> Passages:
@@ -100,7 +104,7 @@ class Preprocessor:
         languages: The codes of the built-in stop lists in use.
         stop_words: Removed from strings.
         token_stop_words: Removed from token lists: the user's own, as typed.
-        boilerplate: The sorted hashes of the runs of words that are removed from strings.
+        boilerplate: In a model of format 1 or 2, the hashes of runs of words that it removes.
         letters_only: See ``TextOptions``.
         from_tokens: Whether the vocabulary comes from token lists, and so from another tokenizer.
         rules: The constants that the reading depends on.
@@ -122,7 +126,7 @@ class Preprocessor:
     def fit(
         cls, docs: Iterable[object], options: TextOptions, phrases: bool = False
     ) -> tuple[Self, Encoded]:
-        """Learn stop words, boilerplate and the vocabulary in one pass, and encode ``docs``.
+        """Learn the stop words and the vocabulary in one pass, and encode ``docs``.
 
         With ``phrases``, the vocabulary of strings holds readable terms: see ``Terms``.
         """
@@ -135,13 +139,8 @@ class Preprocessor:
         self.from_tokens = len(sample) == 0
         own_words = {word for entry in own for word in _words(entry, split)}
         self.stop_words = frozenset(own_words)
-        passages = 0
         if not self.from_tokens:
             self._add_built_in_stop_words(options, sample, scanned.words)
-        if not (self.from_tokens or options.keeps_boilerplate):
-            is_content = ~self._is_stop_word(scanned.words)
-            hashes = hash_words(scanned.words)
-            self.boilerplate, passages = find_boilerplate(sample, hashes, is_content)
 
         self.terms = Terms.of(self.languages, own_words) if phrases and len(sample) else None
         sifted = self._sift(scanned)
@@ -158,7 +157,7 @@ class Preprocessor:
         chosen, self.filters = choose_vocabulary(found, words, options, phrases)
         self = self._adding(chosen, candidates, scanned)
         corpus = _renumbered(found, words, self._ids)
-        self._count_removals(scanned, sifted.content, passages)
+        self.filters["removed_as_stop_words"] = len(scanned.words) - sifted.num_content_words
         if not self.vocabulary:
             raise nothing_left(self.filters)
         self.filters |= {"tokens_seen": len(found.token_ids), "tokens_kept": len(corpus.token_ids)}
@@ -315,21 +314,8 @@ class Preprocessor:
     def _is_boilerplate(self, scanned: Scan, is_content: np.ndarray) -> np.ndarray:
         if not len(self.boilerplate):
             return np.zeros(len(is_content), bool)
-        hashes, widths = hash_words(scanned.words), self.rules.boilerplate_runs
-        covered = boilerplate_tokens(scanned.corpus, hashes, self.boilerplate, is_content, widths)
+        covered = boilerplate_tokens(scanned.corpus, scanned.words, self.boilerplate, is_content)
         return scanned.in_text & covered
-
-    def _count_removals(self, scanned: Scan, content: Corpus, passages: int) -> None:
-        is_gone = np.ones(len(scanned.words), bool)
-        is_gone[content.token_ids] = False
-        gone = [scanned.words[i] for i in np.flatnonzero(is_gone)]
-        is_own = np.array([word in self.token_stop_words for word in gone], bool)
-        as_stop_words = int((self._is_stop_word(gone) | is_own).sum())
-        self.filters |= {
-            "removed_as_stop_words": as_stop_words,
-            "removed_as_boilerplate": len(gone) - as_stop_words,
-            "boilerplate_passages": passages,
-        }
 
     def _candidates(self, sifted: _Sifted) -> _Candidates:
         """What the documents could add to the vocabulary."""

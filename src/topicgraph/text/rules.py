@@ -1,10 +1,9 @@
 """The constants that a saved model's reading of a text depends on, and that it records."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.text.boilerplate import RUN_LENGTHS
 from topicgraph.text.tokens.tokenizer import MAX_WORD_LENGTH
 
 # Raise it with any change to the words that a text gives, and keep the old rules for old models.
@@ -18,17 +17,15 @@ class Rules:
     """How a preprocessor reads.
 
     Attributes:
-        version: Stands for the rules that are code: markup, the tokenizer, the hash of a run.
+        version: Stands for the rules that are code: markup, the tokenizer, word forms.
         max_word_length: Longer words are dropped.
-        boilerplate_runs: The lengths, in words, of the runs whose hashes mark boilerplate.
     """
 
     version: int = VERSION
     max_word_length: int = MAX_WORD_LENGTH
-    boilerplate_runs: tuple[int, ...] = RUN_LENGTHS
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"boilerplate_runs": list(self.boilerplate_runs)}
+        return asdict(self)
 
     @classmethod
     def from_dict(cls, state: dict[str, Any]) -> Self:
@@ -38,7 +35,7 @@ class Rules:
                 f"The model reads text by version {state['version']!r} of the tokenizer's rules, "
                 f"and this release knows them up to version {VERSION}. Upgrade topicgraph."
             )
-        length, runs = state["max_word_length"], tuple(state["boilerplate_runs"])
-        if not all(type(number) is int and 0 < number <= 1_000 for number in (length, *runs)):
-            raise ValueError("a length is out of range")
-        return cls(state["version"], length, runs)
+        length = state["max_word_length"]
+        if not (type(length) is int and 0 < length <= 1_000):
+            raise ValueError("the longest word's length is out of range")
+        return cls(state["version"], length)

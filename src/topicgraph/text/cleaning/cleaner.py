@@ -183,6 +183,7 @@ class Cleaner:
             "surnames": sorted(self.surnames),
             "has_name_blocks": self.has_name_blocks,
             "lines": sorted(self.passages.lines),
+            "sentences": sorted(self.passages.sentences),
             "edges": [list(edge) for edge in sorted(self.passages.edges)],
             "placeholders": sorted(self.placeholders),
             "notices": sorted(self.notices),
@@ -209,7 +210,9 @@ class Cleaner:
                 handles=str(state["handles"]),
                 surnames=frozenset(state["surnames"]),
                 has_name_blocks=bool(state["has_name_blocks"]),
-                passages=Passages(frozenset(state["lines"]), frozenset(edges)),
+                passages=Passages(
+                    frozenset(state["lines"]), frozenset(edges), frozenset(state["sentences"])
+                ),
                 placeholders=frozenset(state["placeholders"]),
                 notices=frozenset(state["notices"]),
                 version=rules,

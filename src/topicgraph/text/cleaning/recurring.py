@@ -1,6 +1,6 @@
 """A passage that recurs across unrelated texts is not a theme.
 
-A passage is a whole line, or the words that open or end a text. Only its hash is kept.
+A passage is a whole line or sentence, or the words that open or end a text. Only its hash is kept.
 """
 
 import hashlib
@@ -21,6 +21,8 @@ from topicgraph.text.tokens.tokenizer import tokenize
 # tends to come first, so an opening needs more.
 MIN_TEXTS = 8
 _LINE_SHARE, _ENDING_SHARE, _OPENING_SHARE = 0.01, 0.02, 0.05
+# With so many, neither a line of its own nor a place at the edge need mark it.
+_UNMARKED_SHARE = 0.2
 # In bytes, which is fair to Chinese. An ending that starts inside a sentence must be a long one.
 _SHORTEST, _SHORTEST_UNMARKED = 20, 60
 _MOST_WORDS = 400
@@ -30,6 +32,7 @@ _MAX_PASSES = 4
 
 _WORD = re.compile(r"[^\s。！？]++[。！？]*+\s*+|[。！？]++\s*+")
 _ENDS_SENTENCE = re.compile(r"[.!?:\]。！？।]\s*\Z|\n")
+_AFTER_SENTENCE = re.compile(r"(?<=[.!?।] )|(?<=[。！？\n])")
 _NUMBER = re.compile(r"\d\d*")  # Unlike \d+, this lets the scan skip to the next digit.
 
 _OPENING, _ENDING = 1, -1
@@ -48,10 +51,12 @@ class Passages:
         lines: Whole lines.
         edges: Openings and endings: the side, a tag of the outermost word by which to look one
             up, the number of words, and the hash.
+        sentences: Whole sentences, wherever they stand.
     """
 
     lines: frozenset[str] = frozenset()
     edges: frozenset[tuple[int, int, int, str]] = frozenset()
+    sentences: frozenset[str] = frozenset()
 
     @classmethod
     def find(cls, texts: Sequence[str]) -> Self:
@@ -62,12 +67,20 @@ class Passages:
             more = _find_once(texts)
             if not more:
                 break
-            found = cls(found.lines | more.lines, found.edges | more.edges)
+            found = cls.union([found, more])
             texts = list(dict.fromkeys(map(more.remove, texts)))
         return found
 
+    @classmethod
+    def union(cls, passages: Sequence["Passages"]) -> Self:
+        return cls(
+            frozenset(line for passage in passages for line in passage.lines),
+            frozenset(edge for passage in passages for edge in passage.edges),
+            frozenset(sentence for passage in passages for sentence in passage.sentences),
+        )
+
     def __bool__(self) -> bool:
-        return bool(self.lines or self.edges)
+        return bool(self.lines or self.edges or self.sentences)
 
     def remove(self, text: str) -> str:
         """``text`` without the passages, unless they are all that it says."""
@@ -80,9 +93,9 @@ class Passages:
             for side in self._lengths:
                 text = self._cut_edge(text, side)
             if self.lines and "\n" in text:
-                lines = text.split("\n")
-                kept = [line for line in lines if not line or fingerprint(line) not in self.lines]
-                text = "\n".join(kept).strip() if len(kept) < len(lines) else text
+                text = _without(self.lines, text, text.split("\n"), "\n")
+            if self.sentences:
+                text = _without(self.sentences, text, _AFTER_SENTENCE.split(text), "")
             if text is before:
                 break
         return text
@@ -123,8 +136,14 @@ def are_unrelated(texts: Sequence[str], groups: Sequence[Sequence[int]]) -> list
     return verdicts
 
 
+def _without(hashes: frozenset[str], text: str, pieces: list[str], separator: str) -> str:
+    """The very same ``text`` if none of its ``pieces`` has one of the hashes."""
+    kept = [piece for piece in pieces if not piece or fingerprint(piece) not in hashes]
+    return separator.join(kept).strip() if len(kept) < len(pieces) else text
+
+
 def _find_once(texts: Sequence[str]) -> Passages:
-    candidates = dict(_common_lines(texts))
+    candidates = dict(_common_lines(texts)) | dict(_common_sentences(texts))
     words = [_WORD.findall(text) for text in texts]
     for side in (_OPENING, _ENDING):
         candidates |= _common_edges(words, side)
@@ -132,13 +151,13 @@ def _find_once(texts: Sequence[str]) -> Passages:
         return Passages()
     # What some write as their whole text is an answer, wherever else it turns up.
     alone = set(map(fingerprint, texts))
-    every = _union(list(candidates))
+    every = Passages.union(list(candidates))
     rests = [every._cut(text) for text in texts]
     says_more = [any(map(str.isalpha, rest)) for rest in rests]
     holders = {}
     for passage, rows in candidates.items():
         distinct = list({rests[row]: row for row in rows if says_more[row]}.values())
-        hashes = {*passage.lines, *(edge[3] for edge in passage.edges)}
+        hashes = {*passage.lines, *passage.sentences, *(edge[3] for edge in passage.edges)}
         is_answer = hashes <= alone and len(rows) < len(texts) / 10
         if len(distinct) >= max(MIN_TEXTS, len(rows) / 2) and not is_answer:
             holders[passage] = distinct
@@ -146,9 +165,9 @@ def _find_once(texts: Sequence[str]) -> Passages:
     found = [
         passage for passage, is_unrelated in zip(holders, verdicts, strict=True) if is_unrelated
     ]
-    if found and _are_the_themes(texts, _union(found)):
+    if found and _are_the_themes(texts, Passages.union(found)):
         found = [passage for passage in found if len(candidates[passage]) > len(texts) / 2]
-    return _union(found)
+    return Passages.union(found)
 
 
 def _common_lines(texts: Sequence[str]) -> Iterator[tuple[Passages, list[int]]]:
@@ -160,6 +179,18 @@ def _common_lines(texts: Sequence[str]) -> Iterator[tuple[Passages, list[int]]]:
     for line, rows in holders.items():
         if len(rows) >= max(MIN_TEXTS, _LINE_SHARE * len(texts)) and any(map(str.isalpha, line)):
             yield Passages(lines=frozenset([fingerprint(line)])), rows
+
+
+def _common_sentences(texts: Sequence[str]) -> Iterator[tuple[Passages, list[int]]]:
+    """Those inside a text, such as a form's second question. The edges have their own search."""
+    holders = defaultdict(list)
+    for row, text in enumerate(texts):
+        for sentence in dict.fromkeys(map(_spelling, _AFTER_SENTENCE.split(text)[1:-1])):
+            holders[sentence].append(row)
+    for sentence, rows in holders.items():
+        is_common = len(rows) >= max(MIN_TEXTS, _UNMARKED_SHARE * len(texts))
+        if is_common and len(sentence.encode(errors="replace")) >= _SHORTEST:
+            yield Passages(sentences=frozenset([fingerprint(sentence)])), rows
 
 
 def _common_edges(texts: Sequence[list[str]], side: int) -> Iterator[tuple[Passages, list[int]]]:
@@ -183,7 +214,8 @@ def _common_edges(texts: Sequence[list[str]], side: int) -> Iterator[tuple[Passa
             # With no full stop before it, a footer starts where the texts part ways.
             part_ways = max(map(len, branches.values())) < len(rows) / 2
             if side == _ENDING and part_ways and len(rows) > 0.8 * last_held:
-                is_whole |= size >= (_SHORTEST if _is_named(passage) else _SHORTEST_UNMARKED)
+                is_footer = _starts_a_footer(passage, len(rows) / len(texts))
+                is_whole |= size >= (_SHORTEST if is_footer else _SHORTEST_UNMARKED)
             if is_whole:
                 last_held = len(rows)
                 edge = (side, _tag(passage, side), length, fingerprint(passage))
@@ -192,10 +224,12 @@ def _common_edges(texts: Sequence[list[str]], side: int) -> Iterator[tuple[Passa
             stack += [(r, length + 1, last_held) for r in branches.values() if len(r) >= least]
 
 
-def _is_named(passage: str) -> bool:
-    """Whether a passage starts as a signature does, with two capitalised words."""
+def _starts_a_footer(passage: str, share: float) -> bool:
+    """With two capitalised words, as a signature does; or with one, if very many texts end so."""
     words = passage.split()
-    return len(words) > 3 and words[0].istitle() and words[1].istitle()
+    if len(words) < 4 or not words[0].istitle():
+        return False
+    return words[1].istitle() or (share >= _UNMARKED_SHARE and len(words[0]) > 1)
 
 
 def _are_the_themes(texts: Sequence[str], passages: Passages) -> bool:
@@ -210,13 +244,6 @@ def _are_the_themes(texts: Sequence[str], passages: Passages) -> bool:
         kept.update(words)
         removed |= set(tokenize(_spelling(texts[row]))) - words
     return sum(count > 1 for count in kept.values()) < 2 * len(removed)
-
-
-def _union(passages: Sequence[Passages]) -> Passages:
-    return Passages(
-        frozenset(line for passage in passages for line in passage.lines),
-        frozenset(edge for passage in passages for edge in passage.edges),
-    )
 
 
 def _spelling(passage: str) -> str:
