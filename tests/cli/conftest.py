@@ -8,9 +8,3 @@ def texts(tmp_path, monkeypatch):
     """Each test works in a folder that holds only ``texts.csv``."""
     monkeypatch.chdir(tmp_path)
     return write_texts()
-
-
-@pytest.fixture
-def bare_pages(monkeypatch):
-    """Pages without the chart library, which is most of their size and nobody's data."""
-    monkeypatch.setattr("plotly.offline.get_plotlyjs", str)

@@ -13,8 +13,6 @@ from topicgraph.cli import inputs
 from topicgraph.datasets import Records, read_chunks
 from topicgraph.jobs import intake, labelling
 
-pytestmark = pytest.mark.usefixtures("bare_pages")
-
 
 def write(name, headings, days=("03/04/2025",) * 240):
     write_rows(name, [headings, *zip(range(240), TEXTS, "ab" * 120, days, strict=True)])

@@ -21,8 +21,6 @@ from topicgraph.jobs import intake
 from topicgraph.store.run_files import RAW_FILES
 from workbooks import columns
 
-pytestmark = pytest.mark.usefixtures("bare_pages")
-
 SECRETS = ["zelda", "quux", "900123", "900456", "7315", "4111", "4321", "qwxrty", "900789", "8642"]
 GROUPS = ["zelda@quux.com", "Zelda@quux.com", "+44 7700 900123", "+44 7700 900456", "north"]
 ENDINGS = [

@@ -8,8 +8,6 @@ import pytest
 from commands import names_in, read_json, read_rows, run
 from flags import refusal, topicgraph, type_in
 
-pytestmark = pytest.mark.usefixtures("bare_pages")
-
 RUNS = Path(__file__).parent / "runs"
 FIT = "fit march.csv --text body --encoder none --topics 4 --out old"
 

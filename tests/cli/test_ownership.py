@@ -19,8 +19,6 @@ from topicgraph.store.folder import replacing
 from topicgraph.store.manifest import MANIFEST
 from topicgraph.store.plans import Plan
 
-pytestmark = pytest.mark.usefixtures("bare_pages")
-
 FIT = "fit march.csv --encoder none --topics 4"
 HYDRA = ("dataset=file", "model=distilled", "sentence_encoder=none", "model.num_topics=4")
 

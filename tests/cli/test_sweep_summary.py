@@ -89,7 +89,8 @@ def test_the_page_draws_offline_and_keeps_text_as_text(tmp_path, counts):
         page.on("pageerror", lambda error: problems.append(error))
         page.goto(address)
         rings = 2 if len(counts) > 1 else 0
-        expect(page.locator("#chart-compression .point")).to_have_count(2 * len(counts) + rings)
+        expect(page.locator("#chart-compression .point")).to_have_count(2 * len(counts))
+        expect(page.locator("#chart-compression .ring")).to_have_count(rings)
         expect(page.locator("#advice .finding")).to_have_count(rings)
         expect(page.locator("#failures")).to_contain_text(MARKUP)
         page.locator("summary").first.click()

@@ -1,7 +1,7 @@
 // What is on the screen is a function of the address, so Back, reload and sharing return to it:
 //   #topic-7?view=documents&q=refund    an entry of the tree, and how it is shown
 //   #groups?open=topic-7                a section, and the entry that is open above it
-const SETTINGS = ["open", "view", "q", "group", "period", "page", "zoom"];
+const SETTINGS = ["open", "view", "q", "group", "period", "page", "row", "zoom"];
 
 function parseAddress(hash, isEntry) {
   const [anchor, query] = hash.slice(1).split(/\?(.*)/s);
@@ -19,20 +19,39 @@ function formatAddress(state) {
 
 // The browser would restore the scroll position before the page has the shape that it had then.
 history.scrollRestoration = "manual";
-const rememberScroll = () => history.replaceState({ scroll: scrollY }, "");
-let scrollTimer;
-addEventListener("scroll", () => {
-  clearTimeout(scrollTimer);
-  scrollTimer = setTimeout(rememberScroll, 100);
-});
+
+// Safari throws after a hundred changes of history in ten seconds. So the present step is
+// brought up to date a few times a second at most, and just before it is left.
+const WRITE_EVERY = 300;
+let unwritten, writeTimer, lastGesture;
+
+function writeStep() {
+  writeTimer = clearTimeout(writeTimer);
+  history.replaceState({ scroll: scrollY }, "", unwritten);
+  unwritten = undefined;
+}
+
+function rememberScroll() {
+  writeTimer ??= setTimeout(writeStep, WRITE_EVERY);
+}
 
 // A run of changes by one gesture, such as typing, is a single step for Back.
-let lastGesture;
 function recordAddress(address, gesture) {
-  if (address === location.hash) return;
+  if (address === (unwritten ?? location.hash)) return;
+  if (gesture && gesture === lastGesture) {
+    unwritten = address;
+    return rememberScroll();
+  }
+  writeStep();
+  history.pushState(null, "", address);
   rememberScroll();
-  const method = gesture && gesture === lastGesture ? "replaceState" : "pushState";
-  history[method]({ scroll: scrollY }, "", address);
   lastGesture = gesture;
 }
-addEventListener("popstate", () => (lastGesture = undefined));
+
+addEventListener("scroll", rememberScroll);
+addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && event.preventDefault());
+addEventListener("pagehide", writeStep);
+addEventListener("popstate", () => {
+  writeTimer = clearTimeout(writeTimer);
+  unwritten = lastGesture = undefined;
+});

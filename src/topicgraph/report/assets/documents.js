@@ -10,6 +10,16 @@ class Documents {
     }
   }
 
+  // The codes that a row is counted under: its topics, or why it has none.
+  codesOf(row) {
+    return [this.codes[row]];
+  }
+
+  within(entry, rows) {
+    const codes = new Set(entry.codes);
+    return rows.filter((row) => this.codesOf(row).some((code) => codes.has(code)));
+  }
+
   prepareSearch() {
     this.folded ??= this.texts.map(fold);
   }
@@ -28,12 +38,12 @@ class Documents {
     return rows.filter((row) => hasAll(this.folded[row], patterns) || this.ids[row] === id);
   }
 
-  // `link(node, changes)` points a link at the present state with those changes.
-  list(entry, matching, state, link, topics) {
-    const codes = new Set(entry.codes);
-    const rows = matching.filter((row) => codes.has(this.codes[row]));
+  // A row that the address names decides the page.
+  list(entry, matching) {
+    const rows = this.within(entry, matching);
+    const chosen = state.row ? rows.indexOf(Number(state.row)) : -1;
     const pages = Math.ceil(rows.length / PAGE_SIZE);
-    const page = Math.max(1, Math.min(parseInt(state.page) || 1, pages));
+    const page = Math.max(1, Math.min(parseInt(state.page) || Math.floor(chosen / PAGE_SIZE) + 1, pages));
     const find = (selector) => this.panel.querySelector(selector);
     const filtered = Boolean(state.q || state.group || state.period);
 
@@ -42,11 +52,11 @@ class Documents {
     const elsewhere = link(find(".elsewhere"), { open: "all" });
     elsewhere.textContent = `Show all ${count(matching.length)}, of every topic`;
     elsewhere.hidden = !filtered || rows.length === matching.length;
-    link(find(".clear"), { q: "", group: "", period: "" }).hidden = !filtered;
+    link(find(".clear"), NO_FILTER).hidden = !filtered;
 
     const patterns = parseQuery(state.q);
     const shown = rows.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
-    const topicOf = (row) => codes.size > 1 && topics[this.codes[row]];
+    const topicOf = (row) => entry.codes.length > 1 && topics[this.codes[row]];
     find("ol").replaceChildren(...shown.map((row) => this.item(row, patterns, topicOf(row))));
 
     find(".pager").hidden = pages < 2;
@@ -62,11 +72,13 @@ class Documents {
       const style = `--topic: ${topic.colour}`;
       facts.unshift(element("a", { href: `#${topic.key}`, style }, `${topic.id} `, element("bdi", {}, topic.name)));
     }
-    return element(
+    const item = element(
       "li",
-      {},
+      { tabIndex: -1, ariaCurrent: String(row) === state.row ? "true" : null },
       element("p", { dir: "auto" }, ...marked(this.texts[row] || "(empty)", patterns)),
       element("p", { className: "note" }, ...facts.flatMap((fact) => [" · ", fact]).slice(1)),
     );
+    for (const hook of hooks.document) hook(item, row, patterns);
+    return item;
   }
 }

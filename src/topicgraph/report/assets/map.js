@@ -2,9 +2,10 @@
 const MAX_ZOOM = 24;
 
 class DocumentMap {
-  // `describe(point)` gives a dot's colour, heading and text; `onZoom` gets each new view.
-  constructor(frame, given, describe, onZoom) {
-    Object.assign(this, { frame, given, describe, onZoom });
+  // `describe(point)` gives a dot's colour, heading and text; `onZoom` gets each new view, and
+  // `onOpen`, if dots can be opened, the one that was chosen.
+  constructor(frame, given, { describe, onZoom, onOpen }) {
+    Object.assign(this, { frame, given, describe, onZoom, onOpen });
     this.canvas = frame.querySelector("canvas");
     this.tip = frame.querySelector(".tip");
     this.names = [...frame.querySelectorAll(".place")];
@@ -53,7 +54,6 @@ class DocumentMap {
     const shift = (pixel, moved, side) =>
       (pixel / side - 0.5) * (1 / old.factor - 1 / factor) - moved / side / factor;
     this.look(factor, old.x + shift(left, right, this.width), old.y + shift(top, down, this.height));
-    // Safari allows only a few changes of address a second.
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.settle(), 120);
   }
@@ -97,30 +97,35 @@ class DocumentMap {
   }
 
   // The largest topics come first, and a name that would cover another waits for a closer view.
+  // A name stays in the frame for as long as any of its island does.
   placeNames() {
     const placed = [];
     this.names.forEach((name, index) => {
       const [width, height] = this.sizes[index];
-      const [middle, y] = this.pixel(this.centres[name.dataset.topic]);
-      const x = Math.min(Math.max(middle, width / 2), this.width - width / 2);
+      const [left, top] = this.pixel(this.centres[name.dataset.topic]);
+      const radius = this.given.radii[name.dataset.topic] * this.scale * this.view.factor;
+      const within = (value, size, side) => Math.min(Math.max(value, size / 2), side - size / 2);
+      const [x, y] = [within(left, width, this.width), within(top, height, this.height)];
+      const beyond = Math.hypot(left - within(left, 0, this.width), top - within(top, 0, this.height));
       const covers = (other) =>
         2 * Math.abs(other.x - x) < other.width + width && 2 * Math.abs(other.y - y) < other.height + height;
-      name.hidden = middle < 0 || middle > this.width || y < 0 || y > this.height || placed.some(covers);
+      name.hidden = beyond > radius || placed.some(covers);
       if (!name.hidden) placed.push({ x, y, width, height });
       name.style.left = `${(100 * x) / this.width}%`;
       name.style.top = `${(100 * y) / this.height}%`;
     });
   }
 
-  // Shows the document nearest to a pixel, if one is near.
+  // Shows the document nearest to a pixel, if one is near, and returns its dot.
   point([x, y]) {
-    const distances = this.points.map((point) => {
+    const distances = this.points.map((point, index) => {
       const [left, top] = this.pixel(point);
-      return Math.hypot(left - x, top - y);
+      return this.isLit?.(index) === false ? Infinity : Math.hypot(left - x, top - y);
     });
     const least = distances.reduce((a, b) => Math.min(a, b), 12);
     const { tip } = this;
     tip.hidden = least === 12;
+    this.canvas.classList.toggle("pointing", !tip.hidden && Boolean(this.onOpen));
     if (tip.hidden) return;
     const { colour, heading, text } = this.describe(distances.indexOf(least));
     tip.firstChild.textContent = heading;
@@ -128,6 +133,7 @@ class DocumentMap {
     const left = Math.max(4, Math.min(x + 14, this.width - tip.offsetWidth - 4));
     const top = y > this.height / 2 ? y - tip.offsetHeight - 14 : y + 14;
     tip.style = `--topic: ${colour}; left: ${left}px; top: ${top}px`;
+    return distances.indexOf(least);
   }
 
   listen() {
@@ -139,23 +145,19 @@ class DocumentMap {
     for (const button of frame.querySelectorAll("button")) {
       button.onclick = () => this.move(Number(button.dataset.zoom));
     }
-    canvas.ondblclick = (event) => this.move(2, pixelOf(event));
 
-    // A wheel that is scrolling the page goes on doing so as the map passes under it.
-    let scrolled = -Infinity;
-    addEventListener("wheel", (event) => {
-      const goesOn = event.timeStamp - scrolled < 400 || (event.deltaY > 0 && this.view.factor === 1);
-      if (!frame.contains(event.target) || (goesOn && !event.ctrlKey)) {
-        scrolled = event.timeStamp;
-        return;
-      }
+    // The wheel alone scrolls the page. A touchpad's pinch arrives as a wheel with Ctrl.
+    frame.addEventListener("wheel", (event) => {
+      if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
-      this.move(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 300)), pixelOf(event));
+      this.move(Math.exp(-Math.min(Math.max(event.deltaY, -50), 50) / 100), pixelOf(event));
     }, { passive: false });
 
     // One finger drags, and a second one pinches.
     const fingers = new Map();
+    let press, tapped;
     canvas.onpointerdown = (event) => {
+      press = { at: pixelOf(event), byFinger: event.pointerType === "touch" };
       canvas.setPointerCapture(event.pointerId);
       fingers.set(event.pointerId, pixelOf(event));
     };
@@ -169,7 +171,14 @@ class DocumentMap {
       if (other) this.move(reach(to) / reach(from), other);
       else this.move(1, to, [to[0] - from[0], to[1] - from[1]]);
     };
-    canvas.onclick = (event) => this.point(pixelOf(event));
+    // A finger cannot hover, so its first tap shows the document and its second opens it.
+    canvas.onclick = (event) => {
+      const [x, y] = pixelOf(event);
+      if (Math.hypot(x - press.at[0], y - press.at[1]) > 5) return;
+      const dot = this.point([x, y]);
+      if (dot !== undefined && (!press.byFinger || dot === tapped)) this.onOpen?.(dot);
+      tapped = dot;
+    };
     canvas.onpointerleave = () => (this.tip.hidden = true);
   }
 }

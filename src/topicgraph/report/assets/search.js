@@ -9,14 +9,34 @@ const fold = (text) =>
     .replaceAll("’", "'")
     .toLowerCase();
 
-// A pattern for each word or "quoted phrase". A short one must start a word, or "app" would
-// find "happy"; a longer one need not, so that "karte" finds "Kreditkarte".
+// A pattern for each word or "quoted phrase"; those that OR joins share one.
 function parseQuery(query) {
-  const terms = [...fold(query).matchAll(/["“”]([^"“”]*)["“”]?|\S+/g)].map((match) => match[1] ?? match[0]);
-  return terms.filter((term) => term.trim()).map((term) => {
-    const start = /^[a-z0-9]{1,4}$/.test(term) ? "\\b" : "";
-    return new RegExp(start + term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  });
+  const needed = [];
+  let joins = false;
+  for (const [typed, phrase] of query.matchAll(/["“”]([^"“”]*)["“”]?|\S+/g)) {
+    const term = fold(phrase ?? typed);
+    if (typed === "OR" || typed === "|") joins = needed.length > 0;
+    else if (term.trim()) {
+      if (!joins) needed.push([]);
+      needed.at(-1).push(...(phrase === undefined ? wordForms(term) : [literally(term)]));
+      joins = false;
+    }
+  }
+  return needed.map((forms) => new RegExp(forms.join("|")));
+}
+
+// A short term must start a word, or "app" would find "happy"; a longer one need not, so that
+// "karte" finds "Kreditkarte".
+function literally(term) {
+  const start = /^[a-z0-9]{1,4}$/.test(term) ? "\\b" : "";
+  return start + term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+// A word finds most of its plurals by starting them. These are the other ways between the two.
+const INFLECTIONS = [[/(?<=..)ies$/, "y"], [/(?<=.[^aeiou])y$/, "ies"], [/(?<=.(s|x|z|ch|sh|o))es$/, ""], [/(?<=..[^s])s$/, ""]];
+function wordForms(word) {
+  const others = INFLECTIONS.filter(([ending]) => ending.test(word)).map((rule) => word.replace(...rule));
+  return [literally(word), ...others.map((form) => `${literally(form)}(?!\\w)`)];
 }
 
 const hasAll = (folded, patterns) => patterns.every((pattern) => pattern.test(folded));
@@ -33,11 +53,4 @@ function marked(text, patterns) {
     end = index + found.length;
   }
   return [...nodes, composed.slice(end)];
-}
-
-// Strings become text nodes, so they are never read as markup.
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
 }

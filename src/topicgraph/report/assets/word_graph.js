@@ -62,9 +62,3 @@ function drawLink(svg, a, b, strength) {
   svg.prepend(line);
   return line;
 }
-
-function addSvg(parent, tag, attributes = {}) {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return parent.appendChild(element);
-}

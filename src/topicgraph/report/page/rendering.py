@@ -3,14 +3,18 @@
 Users' text enters the markup only through Jinja's autoescape, and the scripts only as JSON.
 """
 
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from topicgraph import __version__
 from topicgraph.support.files import atomic_path
 from topicgraph.text.strings import counted
 from topicgraph.wording import worded
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 # Each is dark enough to carry white text, and unlike the one before it.
 COLOURS = (
@@ -28,9 +32,18 @@ COLOURS = (
 
 
 def write_page(template: str, content: dict[str, Any], path: Path) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(render(template, content))
+
+
+def render(template: str, content: dict[str, Any]) -> bytes:
+    return _environment().get_template(template).render(content).encode(errors="replace")
+
+
+@cache
+def _environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
     from markupsafe import Markup
-    from plotly.offline import get_plotlyjs
 
     environment = Environment(
         loader=PackageLoader("topicgraph.report", "assets"),
@@ -38,21 +51,19 @@ def write_page(template: str, content: dict[str, Any], path: Path) -> None:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # A template runs once, so compiling it is most of the cost.
+        optimized=False,  # A template mostly runs once, so compiling it is most of the cost.
     )
     assets = files("topicgraph.report") / "assets"
     environment.filters.update(counted=counted, percent=_percent, number="{:,}".format)
     environment.globals.update(
         asset=lambda name: Markup((assets / name).read_text(encoding="utf-8")),
-        plotly=get_plotlyjs,
+        has_asset=lambda name: (assets / name).is_file(),
         version=__version__,
         worded=worded,
     )
     compact = {"separators": (",", ":"), "allow_nan": False, "ensure_ascii": False}
     environment.policies["json.dumps_kwargs"] = compact
-    with atomic_path(path) as scratch:
-        stream = environment.get_template(template).stream(content)
-        stream.dump(str(scratch), encoding="utf-8", errors="replace")
+    return environment
 
 
 def _percent(share: float) -> str:

@@ -26,6 +26,8 @@ from topicgraph.report.page.page_rows import (
 )
 from topicgraph.report.page.page_tree import Tree, build_tree, document_codes
 from topicgraph.report.page.rendering import write_page
+from topicgraph.report.page.sections import SECTIONS
+from topicgraph.report.page.source import Source
 from topicgraph.text.strings import one_line
 
 # These keep the page small whatever the corpus; the CSV files have everything.
@@ -58,8 +60,11 @@ def _content(result: Result, examples: bool, periods: Periods | None) -> dict[st
     timeline = by_period(result, periods) if periods else None
     changes = find_changes(result, periods) if periods else None
     sample = sample_rows(result) if examples else None
+    source = Source(result, tree, groups, periods, sorted(sample or ()), examples)
+    sections = {one.name: own for one in SECTIONS if (own := one.content(source)) is not None}
     return {
         "result": result,
+        "features": sections,
         "tree": tree,
         "findings": check_health(result),
         "checked": what_was_checked(result),
@@ -77,6 +82,7 @@ def _content(result: Result, examples: bool, periods: Periods | None) -> dict[st
         "one_line": one_line,
         # What the scripts draw.
         "data": {
+            "features": {name: own.get("data") for name, own in sections.items()},
             "entries": _entries(result, tree),
             "total": result.total,
             "rows": row_columns(result, sample, groups, timeline) if sample else None,
