@@ -28,16 +28,20 @@ nmi = normalized_mutual_info_score
 
 # The slow suites, of devices, ranks and checkpoints, run on MODELS; the contract holds for all.
 MODELS = ["spectral", "dwgtm", "graphbtm", "prodlda"]
-NETWORKS = [*MODELS, "nvdm", "nqtm"]
+NETWORKS = [*MODELS, "nvdm", "nqtm", "etm", "ecrtm", "tsctm", "fastopic"]
 SAMPLERS = ["lda", "btm", "dmm", "gpudmm"]
 ALL_MODELS = [*NETWORKS, *SAMPLERS, "distilled"]
 # What a model needs in order to run without a download, and soon.
 _NEEDS = {
     "distilled": {"sentence_encoder": "none"},
+    "ecrtm": {"max_epochs": 20},
+    "etm": {"max_epochs": 20},
+    "fastopic": {"max_epochs": 20},
     "gpudmm": {"word_vectors": "corpus"},
     "lda": {"max_epochs": 200},
     "nqtm": {"max_epochs": 20},
     "nvdm": {"max_epochs": 20},
+    "tsctm": {"max_epochs": 20},
 }
 every_model = pytest.mark.parametrize("name", MODELS)
 every_start = pytest.mark.parametrize("init", ["spectral", "random"])

@@ -9,6 +9,8 @@ import torch
 from topicgraph.models import Documents, TrainingData
 from zoo import HELD_OUT, HELD_OUT_THEMES, NETWORKS, TEXTS, fitted, make, nmi
 
+REGULARISERS = {"nqtm": "quantization", "tsctm": "contrast", "fastopic": "word_transport"}
+
 every_network = pytest.mark.parametrize("name", NETWORKS)
 
 
@@ -52,5 +54,5 @@ def test_it_learns_from_a_random_start(name):
 def test_each_loss_term_is_logged_by_name(name):
     for number, epoch in enumerate(fitted(name).history_, 1):
         terms = {key: value for key, value in epoch.items() if key not in ("epoch", "loss")}
-        assert terms.keys() >= {"reconstruction", "quantization" if name == "nqtm" else "kl"}
+        assert terms.keys() >= {"reconstruction", REGULARISERS.get(name, "kl")}
         assert (epoch["epoch"], epoch["loss"]) == (number, pytest.approx(sum(terms.values())))
