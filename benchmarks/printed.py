@@ -1,4 +1,4 @@
-"""Figures and topics as the two papers print them."""
+"""Figures and topics as the papers print them."""
 
 SETTINGS = ("trec-20", "trec-50", "googlenews-20", "googlenews-50")
 DWGTM_SCORES = {
@@ -35,3 +35,14 @@ GRAPHBTM_TOPICS = (
     "oname printf entry buf char contest stream output int remark",
 )
 """GraphBTM's own rows of its paper's Table 4."""
+
+# Table 11 of GloCOM (Nguyen et al., NAACL 2025), with 50 topics: GoogleNews, SearchSnippets,
+# StackOverflow and Biomedical.
+STTM_SCORES = {
+    "NMI": {
+        "GloCOM": (0.817, 0.502, 0.588, 0.437),
+        "FASTopic": (0.659, 0.481, 0.486, 0.369),
+        "TSCTM": (0.761, 0.386, 0.418, 0.341),
+    },
+    "Diversity": {"GloCOM": (1.0, 0.96, 0.96, 1.0)},
+}

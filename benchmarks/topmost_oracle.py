@@ -1,23 +1,23 @@
 """ETM, ECRTM, TSCTM and FASTopic against their reference, TopMost.
 
 ``losses`` gives both the same weights and a tiny batch, and compares the losses and their
-gradients. ``fits`` scores whole fits on the STTM corpora, with 50 topics. Both need
-``pip install --no-deps topmost==1.0.2 fastopic==1.0.1``, except ``fits --systems ours``.
+gradients. ``fits`` trains both for the same epochs on two STTM corpora, and keeps records as
+sttm.py does. Both need ``pip install --no-deps topmost==1.0.2 fastopic==1.0.1``.
 """
 
 import argparse
 import sys
 import time
 import types
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import product
 
-import numpy as np
 import torch
 
-from common import Table, mean_of
-from topicgraph import TopicModel, metrics
-from topicgraph.datasets import load_dataset
+import sttm
+from common import Table
 from topicgraph.models import Documents, TrainingData
 from topicgraph.models.neural.etm import WORD_LENGTH
 from topicgraph.models.neural.word_embeddings import pretrained_directions
@@ -32,8 +32,7 @@ REFERENCES = {
     "tsctm": "topmost.models.basic.TSCTM.TSCTM:TSCTM",
     "fastopic": "fastopic._fastopic:fastopic",
 }
-CORPORA = ["sttm_googlenews", "sttm_searchsnippets", "sttm_stackoverflow", "sttm_biomedical"]
-NUM_TOPICS, TOP_WORDS = 50, 15
+SENTENCE_CHANNELS = 384
 
 
 def reference_class(name):
@@ -133,34 +132,47 @@ def compare_losses(name, seed):
     }
 
 
-def fit_ours(name, texts, embeddings, args, seed):
-    params = {"word_vectors": args.vectors, "max_epochs": args.epochs, "random_state": seed}
-    model = TopicModel(name, NUM_TOPICS, min_df=1, device="cpu", **params)
-    theta = model.fit_transform(texts, embeddings=embeddings)
-    return theta.argmax(1), model.top_words(TOP_WORDS)
+@cache
+def sentence_vectors(corpus):
+    """What both sides' FASTopic reads, as in its paper."""
+    texts = [" ".join(words) for words in sttm.corpus_of(corpus).texts]
+    return load_teacher(None, True, "cpu").encode(texts)
 
 
-def fit_reference(name, texts, embeddings, args, seed):
-    """With its defaults, its trainer's settings, and the word vectors that ours starts from."""
+def fit_ours(name, corpus, epochs, seed):
+    embeddings = sentence_vectors(corpus) if name == "fastopic" else None
+    overrides = f"{sttm.ROWS[name]} trainer.max_epochs={epochs} trainer.patience=0"
+    return sttm.measure(corpus, overrides, seed, embeddings)
+
+
+def new_reference(name, corpus, vocabulary):
+    """With its defaults, and the word vectors that ours starts from."""
+    kind = reference_class(name)
+    if name == "tsctm":
+        return kind(len(vocabulary), num_topics=sttm.NUM_TOPICS)
+    if name == "fastopic":
+        model = kind(sttm.NUM_TOPICS)
+        model.init(len(vocabulary), SENTENCE_CHANNELS)
+        return model
+    found = load_word_vectors("minilm", vocabulary, corpus).vectors
+    start = pretrained_directions(TrainingData(corpus=corpus, word_vectors=lambda: found), 200)
+    start = start.numpy() * (WORD_LENGTH if name == "etm" else 1)
+    return kind(len(vocabulary), num_topics=sttm.NUM_TOPICS, pretrained_WE=start)
+
+
+def fit_topmost(name, corpus_name, epochs, seed):
+    """As its trainers do: Adam at 0.002, on batches of 200 texts, or for FASTopic on all."""
+    texts = sttm.corpus_of(corpus_name).texts
     vocabulary = sorted({word for text in texts for word in text})
     ids = {word: number for number, word in enumerate(vocabulary)}
     corpus = Corpus.from_lists([[ids[word] for word in text] for text in texts], len(ids))
     counts = torch.tensor(corpus.counts.toarray())
+    vectors = torch.tensor(sentence_vectors(corpus_name)) if name == "fastopic" else None
     torch.manual_seed(seed)
-    if name == "fastopic":
-        vectors = torch.tensor(embeddings)
-        model = reference_class(name)(NUM_TOPICS)
-        model.init(len(ids), vectors.size(1))
-    elif name == "tsctm":
-        model = reference_class(name)(len(ids), num_topics=NUM_TOPICS)
-    else:
-        found = load_word_vectors(args.vectors, vocabulary, corpus).vectors
-        start = pretrained_directions(TrainingData(corpus=corpus, word_vectors=lambda: found), 200)
-        start = start.numpy() * (WORD_LENGTH if name == "etm" else 1)
-        model = reference_class(name)(len(ids), num_topics=NUM_TOPICS, pretrained_WE=start)
-
+    model = new_reference(name, corpus, vocabulary)
     optimizer = torch.optim.Adam(model.parameters(), 0.002, fused=True)
-    for _ in range(args.epochs or 200):
+    start = time.process_time()
+    for _ in range(epochs):
         if name == "fastopic":
             batches = [(counts, vectors)]
         else:
@@ -172,58 +184,49 @@ def fit_reference(name, texts, embeddings, args, seed):
     with torch.no_grad():
         inputs = (vectors, vectors) if name == "fastopic" else (counts,)
         theta = model.eval().get_theta(*inputs)
-        best = model.get_beta().topk(TOP_WORDS).indices.tolist()
-    return theta.argmax(1).numpy(), [[vocabulary[word] for word in row] for row in best]
-
-
-def measure(system, name, records, args, seed):
-    embeddings = None
-    if name == "fastopic" and system != "ours":
-        embeddings = load_teacher(None, True, "cpu").encode(list(map(" ".join, records.texts)))
-    fit = fit_reference if system == "topmost" else fit_ours
-    start = time.process_time()
-    labels, topics = fit(name, records.texts, embeddings, args, seed)
+        best = model.get_beta().topk(sttm.TOP_WORDS).indices.tolist()
+    topics = [[vocabulary[word] for word in row] for row in best]
     return {
-        "NMI": metrics.nmi(records.labels, np.asarray(labels)).value,
-        "Diversity": len({word for words in topics for word in words}) / (NUM_TOPICS * TOP_WORDS),
-        "CPU seconds": time.process_time() - start,
+        "word_vectors": "minilm" if name in ("etm", "ecrtm") else None,
+        "epochs": epochs,
+        "cpu_seconds": round(time.process_time() - start, 1),
+        **sttm.scored(corpus_name, theta.argmax(1).numpy(), topics),
     }
+
+
+def compare_fits(names, seeds):
+    """Make the runs that have no record yet."""
+    torch.set_flush_denormal(True)  # Or tiny numbers slow the reference's Sinkhorn steps down.
+    for seed, name, corpus in product(seeds, names, sttm.TOPMOST_CORPORA):
+        epochs = sttm.TOPMOST_EPOCHS[name]
+        for side, fit in (("ours", fit_ours), ("topmost", fit_topmost)):
+            path = sttm.record_path(corpus, f"{name}_{epochs}_{side}", seed)
+            if not path.exists():
+                sttm.keep(path, fit(name, corpus, epochs, seed))
+    sttm.write_tables()
+
+
+def check_losses(names, seeds):
+    torch.set_default_dtype(torch.float64)
+    table, worst = Table(), 0.0
+    for name in names:
+        runs = [compare_losses(name, seed) for seed in seeds]
+        errors = {key: max(run[key] for run in runs) for key in runs[0]}
+        cells = {f"Relative error of the {key}": f"{errors[key]:.0e}" for key in errors}
+        table.add({"Model": name, **cells})
+        worst = max(worst, *errors.values())
+    if not worst < 1e-3:
+        sys.exit("A model differs from its reference.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["losses", "fits"])
     parser.add_argument("--models", nargs="+", default=list(REFERENCES), choices=REFERENCES)
-    parser.add_argument("--corpora", nargs="+", default=CORPORA[::2], choices=CORPORA)
-    parser.add_argument(
-        "--systems",
-        nargs="+",
-        default=["ours", "topmost"],
-        choices=["ours", "sentences", "topmost"],
-        help="'sentences' is ours, with sentence vectors for FASTopic",
-    )
     parser.add_argument("--seeds", type=int, default=1)
-    parser.add_argument("--epochs", type=int, help="in place of each system's default")
-    parser.add_argument("--vectors", default="minilm", help="a name, or a file of word vectors")
     args = parser.parse_args()
-    torch.set_flush_denormal(True)  # Or tiny numbers slow the reference's Sinkhorn steps down.
-    table, seeds = Table(), range(args.seeds)
-    if args.what == "losses":
-        torch.set_default_dtype(torch.float64)
-        worst = 0.0
-        for name in args.models:
-            runs = [compare_losses(name, seed) for seed in seeds]
-            errors = {key: max(run[key] for run in runs) for key in runs[0]}
-            cells = {f"Relative error of the {key}": f"{errors[key]:.0e}" for key in errors}
-            table.add({"Model": name, **cells})
-            worst = max(worst, *errors.values())
-        sys.exit(0 if worst < 1e-3 else "A model differs from its reference.")
-    for corpus in args.corpora:
-        records = load_dataset(corpus)
-        for name in args.models:
-            for system in args.systems:
-                runs = [measure(system, name, records, args, seed) for seed in seeds]
-                table.add({"Corpus": corpus, "Model": name, "System": system, **mean_of(runs)})
+    compare = check_losses if args.what == "losses" else compare_fits
+    compare(args.models, range(args.seeds))
 
 
 if __name__ == "__main__":

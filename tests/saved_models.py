@@ -26,6 +26,10 @@ _SMALL = {
     "prodlda": {"hidden_channels": 8},
     "nvdm": {"hidden_channels": 8},
     "nqtm": {"hidden_channels": 8},
+    "etm": {"channels": 6, "hidden_channels": 8},
+    "ecrtm": {"channels": 6, "hidden_channels": 8},
+    "tsctm": {"hidden_channels": 8},
+    "fastopic": {"channels": 6},
 }
 _PROBES = [
     "Refund the INVOICE, please!",

@@ -17,7 +17,7 @@ PUBLIC = {
     "": "TopicGraphError TopicModel",
     "datasets": "Records load_dataset read_chunks read_file",
     "graphs": "BitermGraphDataset biterm_graph cooccurrence_graph semantic_graph",
-    "metrics": "Score accuracy c_v diversity nmi npmi perplexity purity tsc umass",
+    "metrics": "Score accuracy c_v diversity lau_npmi nmi npmi perplexity purity tsc umass",
     "models": "Bags Documents EditableModel Inputs Model Placement Run Schedule Sizes "
     "TopicModule TrainingData WarmStart",
     "nn": "BitermGraphEncoder DirichletPrior MixtureDecoder NormalPrior ProductDecoder TopicHead "

@@ -132,9 +132,10 @@ def convolve(
     """Call an encoder's layer. One that a user has swapped in gets the graph as it was given."""
     if isinstance(conv, SparseGCNConv) and prepared is not None:
         return conv(x, prepared)
-    edge_index, edge_weight = given
-    if isinstance(edge_index, Adjacency):
-        edge_index, edge_weight = edge_index.edges, edge_index.weight
+    graph, edge_weight = given
+    edge_index = graph
+    if isinstance(graph, Adjacency):
+        edge_index, edge_weight = graph.edges, graph.weight
     if edge_weight is None or "edge_weight" not in inspect.signature(conv.forward).parameters:
         return conv(x, edge_index)
     return conv(x, edge_index, edge_weight=edge_weight)
