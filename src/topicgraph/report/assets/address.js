@@ -18,32 +18,38 @@ function formatAddress(state) {
 }
 
 // The browser would restore the scroll position before the page has the shape that it had then.
+// So each step of the history has a number, under which its position is kept.
 history.scrollRestoration = "manual";
+const scrolls = new Map();
+const newStep = () => ({ step: Math.random() });
+const rememberScroll = () => scrolls.set(history.state?.step, scrollY);
 
-// Safari throws after a hundred changes of history in ten seconds. So the present step is
-// brought up to date a few times a second at most, and just before it is left.
+// Undefined for a step that has not been seen before.
+function rememberedScroll() {
+  if (!history.state) history.replaceState(newStep(), "");
+  return scrolls.get(history.state.step) ?? history.state.scroll;
+}
+
+// A run of changes by one gesture, such as typing, is a single step for Back. Safari throws after
+// a hundred changes of history in ten seconds, so that step is rewritten a few times a second.
 const WRITE_EVERY = 300;
 let unwritten, writeTimer, lastGesture;
 
 function writeStep() {
   writeTimer = clearTimeout(writeTimer);
-  history.replaceState({ scroll: scrollY }, "", unwritten);
+  history.replaceState({ ...history.state, scroll: scrollY }, "", unwritten);
   unwritten = undefined;
 }
 
-function rememberScroll() {
-  writeTimer ??= setTimeout(writeStep, WRITE_EVERY);
-}
-
-// A run of changes by one gesture, such as typing, is a single step for Back.
 function recordAddress(address, gesture) {
   if (address === (unwritten ?? location.hash)) return;
   if (gesture && gesture === lastGesture) {
     unwritten = address;
-    return rememberScroll();
+    writeTimer ??= setTimeout(writeStep, WRITE_EVERY);
+    return;
   }
   writeStep();
-  history.pushState(null, "", address);
+  history.pushState(newStep(), "", address);
   rememberScroll();
   lastGesture = gesture;
 }

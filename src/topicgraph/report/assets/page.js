@@ -69,7 +69,7 @@ function reveal() {
 }
 
 function restore() {
-  const scroll = history.state?.scroll;
+  const scroll = rememberedScroll();
   state = readAddress(location.hash);
   render();
   if (scroll === undefined) reveal();
