@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect, sync_playwright
 
 from commands import read_rows
-from topicgraph.analysis.comparison import summarize
-from topicgraph.analysis.sweep_jobs import Job
 from topicgraph.metrics.compression import compression_score
 from topicgraph.metrics.stability import topic_stability
-from topicgraph.report.sweep_outputs import write_sweep
+from topicgraph.sweeps.comparison import summarize
+from topicgraph.sweeps.sweep_jobs import Job
+from topicgraph.sweeps.sweep_outputs import write_sweep
 from topicgraph.text.corpus import Corpus
 
 MARKUP = "<img src=x onerror=alert(1)></script>"

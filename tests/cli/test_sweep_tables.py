@@ -7,10 +7,10 @@ import pytest
 from scipy.stats import ttest_ind
 
 from commands import read_json
-from topicgraph.analysis.comparison import summarize
-from topicgraph.analysis.significance import compare, holm
-from topicgraph.analysis.sweep_jobs import Job
-from topicgraph.report.sweep_outputs import write_sweep
+from topicgraph.sweeps.comparison import summarize
+from topicgraph.sweeps.significance import compare, holm
+from topicgraph.sweeps.sweep_jobs import Job
+from topicgraph.sweeps.sweep_outputs import write_sweep
 
 GOOD, CLOSE, POOR = [0.50, 0.51, 0.52], [0.44, 0.49, 0.54], [0.10, 0.12, 0.14]
 

@@ -19,9 +19,9 @@ from commands import (
     run,
     write_texts,
 )
-from topicgraph.analysis.sweep_jobs import SUMMARY_FILES
 from topicgraph.discovery import word_graph
 from topicgraph.jobs import results
+from topicgraph.sweeps.sweep_jobs import SUMMARY_FILES
 from topicgraph.text.preprocessor import Preprocessor
 
 SWEEP = ("-m", *TEXTS, "trainer.max_epochs=1", "output_dir=out")

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from report_results import eventful, make_result, themed_texts, tickets
-from topicgraph.analysis.sweep_jobs import write_record
 from topicgraph.report.page import page_rows
 from topicgraph.report.page.document_map import document_map
 from topicgraph.report.page.layout import word_graphs
 from topicgraph.report.page.rendering import COLOURS
 from topicgraph.report.page.writer import write_report
+from topicgraph.sweeps.sweep_jobs import write_record
 
 
 @pytest.fixture

@@ -1,3 +1,3 @@
-"""What a run found: its health, examples, shares and changes, and sweeps of runs."""
+"""What a run found: its health, examples, shares and changes."""
 
 __all__: list[str] = []

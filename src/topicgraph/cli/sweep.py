@@ -17,11 +17,6 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
-from topicgraph.analysis.sweep_jobs import (
-    job_records,
-    read_jobs,
-    write_record,
-)
 from topicgraph.cli.cores import free_cores, limit_threads, wait_for_local_jobs
 from topicgraph.cli.launch import USER_ERRORS, describe
 from topicgraph.cli.output_folder import (
@@ -31,6 +26,11 @@ from topicgraph.cli.output_folder import (
     remove_if_unused,
 )
 from topicgraph.errors import TopicGraphError
+from topicgraph.sweeps.sweep_jobs import (
+    job_records,
+    read_jobs,
+    write_record,
+)
 from topicgraph.text.strings import one_line
 
 
@@ -144,10 +144,10 @@ def _has_jobs(folder: Path) -> bool:
 
 def _summarize(folder: Path) -> tuple[int, int]:
     """Returns how many jobs failed, and how many there were."""
-    from topicgraph.analysis.comparison import summarize
     from topicgraph.cli.sweep_folder import masked_jobs, record_summary
-    from topicgraph.report.sweep_outputs import print_sweep, write_sweep
     from topicgraph.support.console import plain_console
+    from topicgraph.sweeps.comparison import summarize
+    from topicgraph.sweeps.sweep_outputs import print_sweep, write_sweep
 
     jobs = read_jobs(folder)
     if SweepStart.is_masked:

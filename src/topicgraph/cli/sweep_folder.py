@@ -7,19 +7,19 @@ from typing import Any
 
 import yaml
 
-from topicgraph.analysis.sweep_jobs import (
-    SUMMARY_FILES,
-    TABLE_FILES,
-    Job,
-    job_records,
-    write_record,
-)
 from topicgraph.errors import TopicGraphError
 from topicgraph.store.manifest import describe_files, own_files, write_manifest
 from topicgraph.store.ownership import check_plan
 from topicgraph.store.plans import Plan, inputs_of
 from topicgraph.store.run_files import run_file
 from topicgraph.support.files import atomic_path
+from topicgraph.sweeps.sweep_jobs import (
+    SUMMARY_FILES,
+    TABLE_FILES,
+    Job,
+    job_records,
+    write_record,
+)
 from topicgraph.text.masking import mask, masked_values, told_apart
 
 HYDRAS_RECORD = "multirun.yaml"

@@ -9,6 +9,7 @@ from typing import Any
 from topicgraph.io.columns.names import listing
 from topicgraph.text.strings import counted
 
+SWEEP_RECORD = "sweep_job.json"
 _MANIFEST = ".topicgraph-run.json"
 # What a run wrote before metrics.json listed its files.
 _FIRST_RELEASE = (
@@ -39,6 +40,10 @@ def own_results(paths: Collection[Path], top: Path) -> set[Path]:
     }
 
 
+def is_sweep_job(folder: Path) -> bool:
+    return (folder / SWEEP_RECORD).is_file()
+
+
 def skipped_note(names: Collection[str]) -> str:
     count = counted(len(names), "file")
     return f"Skipped {count} of topicgraph's own results: {listing(sorted(names), 3)}."
@@ -50,11 +55,11 @@ def _written_in(folder: Path) -> Iterator[Path]:
         names += ["documents.csv", "doc_topics.npy"]
     if (folder / "doc_topics.npy").exists() and (folder / "documents.parquet").exists():
         names += ["documents.parquet", "doc_topics.npy"]
-    if "overrides" in _content(folder / "sweep_job.json"):
-        names += ["sweep_job.json"]
+    if "overrides" in _content(folder / SWEEP_RECORD):
+        names += [SWEEP_RECORD]
     if names:
         yield from (path for pattern in _UNLISTED for path in folder.glob(pattern))
-    if any(folder.glob("*/sweep_job.json")) or _starts_with(folder / _SWEEP[-2], _SWEEP_CONFIG):
+    if any(folder.glob(f"*/{SWEEP_RECORD}")) or _starts_with(folder / _SWEEP[-2], _SWEEP_CONFIG):
         names += _SWEEP
     if _starts_with(folder / "model.json", _MODEL):
         names += ["model.json"]

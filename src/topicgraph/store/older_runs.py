@@ -11,13 +11,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from topicgraph.analysis.sweep_jobs import SUMMARY_FILES, TABLE_FILES
 from topicgraph.fitting.carried import Carried, named_columns
 from topicgraph.fitting.fitted import CHUNK_ROWS
 from topicgraph.io.formats.delimited import MAX_CELL_CHARACTERS
 from topicgraph.io.records import ROLES, Records
 from topicgraph.report.csv_safe import looks_guarded
 from topicgraph.store.run_files import run_file
+from topicgraph.sweeps.sweep_jobs import SUMMARY_FILES, TABLE_FILES
 
 # The first release always wrote these, and did not list them.
 _OF_FIRST_RELEASE = ("config.yaml", "topics.csv")

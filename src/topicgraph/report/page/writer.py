@@ -12,8 +12,8 @@ from topicgraph.analysis.health import check_health, what_was_checked
 from topicgraph.analysis.result import SCORE_NAMES, Result
 from topicgraph.analysis.rising import rising_phrases
 from topicgraph.analysis.shares import Breakdown, by_group, by_period, periods_of, wilson_interval
-from topicgraph.analysis.sweep_jobs import is_job
 from topicgraph.io.dates.periods import Periods
+from topicgraph.io.own_results import is_sweep_job
 from topicgraph.report.page.document_map import document_map
 from topicgraph.report.page.layout import word_graphs
 from topicgraph.report.page.page_changes import spoken_periods, tell_spikes
@@ -52,7 +52,7 @@ def write_report(
     """
     path = Path(path)
     content = _content(result, examples, periods_of(result, periods))
-    write_page("page.html", content | {"in_sweep": is_job(home or path.parent)}, path)
+    write_page("page.html", content | {"in_sweep": is_sweep_job(home or path.parent)}, path)
 
 
 def _content(result: Result, examples: bool, periods: Periods | None) -> dict[str, Any]:

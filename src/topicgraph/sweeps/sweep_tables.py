@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from topicgraph.analysis.comparison import LOWER_IS_BETTER, Setting, Spread, Sweep
-from topicgraph.analysis.significance import LEVEL, Block, Standing, compare
-from topicgraph.analysis.sweep_jobs import TABLE_FILES
 from topicgraph.support.files import atomic_path
+from topicgraph.sweeps.comparison import LOWER_IS_BETTER, Setting, Spread, Sweep
+from topicgraph.sweeps.significance import LEVEL, Block, Standing, compare
+from topicgraph.sweeps.sweep_jobs import TABLE_FILES
 from topicgraph.text.strings import one_line
 
 _METHOD = (

@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from topicgraph.analysis.comparison import Setting, Sweep, label, protocols
-from topicgraph.analysis.significance import compare
 from topicgraph.report.csv_safe import open_csv
-from topicgraph.report.sweep_page import write_sweep_page
-from topicgraph.report.sweep_tables import write_tables
 from topicgraph.support.files import atomic_path
+from topicgraph.sweeps.comparison import Setting, Sweep, label, protocols
+from topicgraph.sweeps.significance import compare
+from topicgraph.sweeps.sweep_page import write_sweep_page
+from topicgraph.sweeps.sweep_tables import write_tables
 from topicgraph.text.strings import one_line
 
 _TOPIC_COLUMNS = ("topic", "name", "size", "words")

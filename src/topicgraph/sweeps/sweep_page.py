@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from topicgraph.analysis.comparison import Setting, Sweep, label, protocols
 from topicgraph.report.page.rendering import COLOURS, write_page
+from topicgraph.sweeps.comparison import Setting, Sweep, label, protocols
 from topicgraph.text.strings import one_line
 
 

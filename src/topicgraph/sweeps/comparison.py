@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from topicgraph.analysis.result import SCORE_NAMES
-from topicgraph.analysis.sweep_jobs import Job
 from topicgraph.metrics import stability
+from topicgraph.sweeps.sweep_jobs import Job
 
 NUM_TOPICS = "model.num_topics"
 SCORES = {"compression": "Compression", "stability": "Stability", **SCORE_NAMES}

@@ -8,11 +8,11 @@ from typing import Any
 
 import yaml
 
+from topicgraph.io.own_results import SWEEP_RECORD
 from topicgraph.support.files import atomic_path
 
 SUMMARY_FILES = ("sweep.csv", "sweep_topics.csv", "sweep.json", "sweep.html")
 TABLE_FILES = ("sweep.md", "sweep.tex")
-_RECORD = "sweep_job.json"
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,13 @@ class Job:
 
 
 def write_record(folder: Path, overrides: dict[str, str], error: str | None) -> None:
-    with atomic_path(folder / _RECORD) as scratch:
+    with atomic_path(folder / SWEEP_RECORD) as scratch:
         scratch.write_text(json.dumps({"overrides": overrides, "error": error}), encoding="utf-8")
-
-
-def is_job(folder: Path) -> bool:
-    return (folder / _RECORD).is_file()
 
 
 def job_records(sweep_folder: Path) -> list[Path]:
     """In the jobs' order: 9 comes before 10."""
-    paths = sweep_folder.glob(f"*/{_RECORD}")
+    paths = sweep_folder.glob(f"*/{SWEEP_RECORD}")
     return sorted(paths, key=lambda path: (len(path.parent.name), path.parent.name))
 
 
@@ -54,7 +50,7 @@ def read_jobs(sweep_folder: Path) -> list[Job]:
 
 
 def _read_job(folder: Path) -> Job:
-    record = json.loads((folder / _RECORD).read_text(encoding="utf-8"))
+    record = json.loads((folder / SWEEP_RECORD).read_text(encoding="utf-8"))
     if record["error"]:
         return Job(folder.name, **record)
     try:

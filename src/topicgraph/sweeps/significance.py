@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from scipy import stats
 
-from topicgraph.analysis.comparison import LOWER_IS_BETTER, Setting, Sweep
+from topicgraph.sweeps.comparison import LOWER_IS_BETTER, Setting, Sweep
 
 LEVEL = 0.05
 

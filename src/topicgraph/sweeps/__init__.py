@@ -1,0 +1,3 @@
+"""What the jobs of a multirun show together: their comparison, its significance and its page."""
+
+__all__: list[str] = []
