@@ -21,7 +21,13 @@ MARKUP = "<img src=x onerror=alert(1)></script>"
 def job(num_topics, bits, seed=0, **overrides):
     metrics = {"num_topics": num_topics, "compression": bits, "protocol": {"compression": "Bits."}}
     topics = [
-        {"topic": str(k), "name": "", "size": "9", "words": f"w{k} s{seed} {MARKUP}"}
+        {
+            "topic": str(k),
+            "topic_id": f"T{k + 1}",
+            "name": "",
+            "size": "9",
+            "words": f"w{k} s{seed} {MARKUP}",
+        }
         for k in range(num_topics)
     ]
     overrides |= {"model.num_topics": str(num_topics), "seed": str(seed)}

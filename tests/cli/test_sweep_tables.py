@@ -15,10 +15,10 @@ from topicgraph.sweeps.sweep_outputs import write_sweep
 GOOD, CLOSE, POOR = [0.50, 0.51, 0.52], [0.44, 0.49, 0.54], [0.10, 0.12, 0.14]
 
 
-def jobs(model, values, key="nmi", task="", warm_start=None):
-    shared = {"num_topics": 2, "compression": 0.5, "warm_start": warm_start}
+def jobs(model, values, key="nmi", task="", warm_start=None, ranking="weight"):
+    shared = {"num_topics": 2, "compression": 0.5, "warm_start": warm_start, "ranking": ranking}
     shared["protocol"] = {"compression": "Bits.", key: "A score."}
-    topics = [{"topic": "0", "name": "", "size": "9", "words": "a b"}]
+    topics = [{"topic": "0", "topic_id": "T1", "name": "", "size": "9", "words": "a b"}]
     return [
         Job(
             f"{seed}",
@@ -90,6 +90,44 @@ def test_the_tables_show_spread_significance_and_warm_starts():
     assert all("no evidence for a network's encoder" in table for table in (markdown, latex))
     assert read_json("sweep.json")["settings"][1]["p_values"]["nmi"] < 0.001
     assert "encoder" not in tables(jobs("btm", GOOD), jobs("lda", POOR))[0]
+
+
+@pytest.mark.parametrize(
+    ("key", "other", "is_tested"),
+    [
+        ("npmi", "weight", True),
+        ("npmi", "cohesion", False),
+        ("diversity", "counts", False),
+        ("nmi", "counts", True),
+        ("compression", "cohesion", True),
+        ("compression", "counts", False),
+    ],
+)
+def test_a_score_that_the_ranking_moves_is_tested_only_under_one_ranking(key, other, is_tested):
+    [[good, poor]] = standings(jobs("a", GOOD, key, ranking=other), jobs("b", POOR, key), key=key)
+    assert (good.is_best, poor.is_worse, poor.is_comparable) == (is_tested,) * 3
+
+
+def test_rows_of_two_rankings_are_marked_wherever_they_are_shown():
+    markdown, latex = tables(jobs("a", GOOD, "npmi", ranking="cohesion"), jobs("b", POOR, "npmi"))
+    heading, _, a, b = (line.strip("| ").split(" | ") for line in markdown.splitlines()[:4])
+    assert [(row[2], row[-1]) for row in (heading, a, b)] == [
+        ("Ranking", "NPMI"),
+        ("cohesion", "0.510 ± 0.010†"),
+        ("weight", "0.120 ± 0.020†"),
+    ]
+    assert r"& $0.120 \pm 0.020^\dagger$ \\" in latex
+    for text in (markdown, latex, Path("sweep.html").read_text("utf-8")):
+        assert "rank their words differently: Stability, NPMI." in text
+    second = read_json("sweep.json")["settings"][1]
+    assert (second["ranking"], "npmi" in second["p_values"]) == ("weight", False)
+
+
+def test_another_blocks_ranking_does_not_stop_a_test():
+    apart = jobs("c", GOOD, "npmi", task="x", ranking="cohesion")
+    markdown, _ = tables(jobs("a", GOOD, "npmi"), jobs("b", POOR, "npmi"), apart)
+    assert r"0.120 ± 0.020\*" in markdown
+    assert "†" not in markdown
 
 
 def test_a_settings_text_stays_text():

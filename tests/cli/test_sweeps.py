@@ -1,3 +1,4 @@
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -68,9 +69,25 @@ def test_the_summary_has_the_mean_and_spread_over_seeds():
     assert len(topics) == 2 * (3 + 6)
     assert all(float(topic["stability"]) > 0.7 for topic in topics[:6])
     assert "Recommended: 3 topics" in printed
+    # A topic has the id that its job's own report gives it.
+    own = read_rows(f"out/{six['best_job']}/topics.csv")
+    page = Path("out/sweep.html").read_text("utf-8")
+    shown = re.findall(r"<tr><th>(\w+)</th><td>.*?<bdi>(.*?)</bdi>", page)
+    assert shown[3:] == [(topic["topic_id"], topic["words"]) for topic in own]
+    assert [topic["topic_id"] for topic in topics[:3]] == ["T1", "T2", "T3"]
 
     run(*TEXTS, *QUICK, "model.num_topics=6", "seed=1", "output_dir=alone")
     np.testing.assert_array_equal(np.load("alone/doc_topics.npy"), np.load("out/3/doc_topics.npy"))
+
+
+def test_a_sweep_knows_each_models_ranking():
+    models = ("model=spectral,distilled", "sentence_encoder=none", "model.num_topics=3")
+    printed = run("-m", *TEXTS, *models, "output_dir=out")
+    assert [one["ranking"] for one in read_json("out/sweep.json")["settings"]] == [
+        "cohesion",
+        "counts",
+    ]
+    assert "rank their words differently: Compression, NPMI" in printed
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,7 @@ def _result(out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring) -> 
         result.notes.append(worded(_NO_MATRIX))
     result.metrics |= {
         "warm_start": fitted.model.warm_start,
+        "ranking": fitted.topics.words.ranking,
         "timings": out.timings,
         "threads": thread_count(),
         "new_documents": outcome.is_new,

@@ -10,11 +10,13 @@ import numpy as np
 from topicgraph.analysis.result import SCORE_NAMES
 from topicgraph.metrics import stability
 from topicgraph.sweeps.sweep_jobs import Job
+from topicgraph.topics.counts import TermCounts
 
 NUM_TOPICS = "model.num_topics"
 SCORES = {"compression": "Compression", "stability": "Stability", **SCORE_NAMES}
 SCORES |= {"accuracy": "Accuracy", "perplexity": "Perplexity"}
 LOWER_IS_BETTER = ("perplexity",)
+_OF_TOP_WORDS = frozenset({"stability", "npmi", "diversity", "c_v", "umass", "tsc"})
 # Fewer topics are easier to read, so they win when they are this close to the best.
 _TOLERANCE = 0.005
 
@@ -51,6 +53,11 @@ class Setting:
     def warm_start(self) -> str:
         """Where the first topics came from, or ``no``. A resumed sweep may hold older jobs."""
         return self.jobs[0].metrics.get("warm_start", "not recorded") or "no"
+
+    @property
+    def ranking(self) -> str:
+        """How the topics' top words were chosen."""
+        return self.jobs[0].metrics.get("ranking", "not recorded")
 
     @cached_property
     def stability(self) -> list[np.ndarray]:
@@ -111,6 +118,21 @@ class Sweep:
         """The names of the scores that some setting has, by key."""
         return {k: name for k, name in SCORES.items() if any(k in s.scores for s in self.settings)}
 
+    @property
+    def mixes_rankings(self) -> bool:
+        return bool(unlike_scores(self.finished))
+
+    @property
+    def caution(self) -> str:
+        """Why some scores of a sweep that mixes rankings must not be compared."""
+        unlike = unlike_scores(self.finished)
+        names = ", ".join(name for key, name in self.scores.items() if key in unlike)
+        return (
+            f"Not comparable between rows that rank their words differently: {names}. "
+            "A ranking alone changes them. To compare the models, give all one model.ranking; "
+            f"a model that ranks by {TermCounts.ranking} has no other."
+        )
+
     def is_recommended(self, setting: Setting) -> bool:
         return any(setting is advice.setting for advice in self.recommendations)
 
@@ -134,6 +156,15 @@ def summarize(jobs: list[Job]) -> Sweep:
         for values, group in groups.items()
     ]
     return Sweep(swept, settings, [job for job in jobs if job.error])
+
+
+def unlike_scores(settings: Iterable[Setting]) -> frozenset[str]:
+    """The scores that differ between these settings for their rankings of words alone."""
+    rankings = {setting.ranking for setting in settings}
+    if len(rankings) < 2:
+        return frozenset()
+    # A model that counts its terms may read phrases, and so has other texts to compress.
+    return _OF_TOP_WORDS | {"compression"} if TermCounts.ranking in rankings else _OF_TOP_WORDS
 
 
 def recommend(series: list[Setting]) -> Recommendation:

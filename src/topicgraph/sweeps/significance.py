@@ -7,17 +7,23 @@ from itertools import combinations
 import numpy as np
 from scipy import stats
 
-from topicgraph.sweeps.comparison import LOWER_IS_BETTER, Setting, Sweep
+from topicgraph.sweeps.comparison import LOWER_IS_BETTER, Setting, Sweep, unlike_scores
 
 LEVEL = 0.05
 
 
 @dataclass(frozen=True)
 class Standing:
-    """``p_value`` is that of the difference from the best, where there are seeds to test it."""
+    """Where a setting stands among those of its block, in one score.
+
+    Attributes:
+        p_value: That of the difference from the best, where there are seeds to test it.
+        is_comparable: If not, the block has no best, and nothing is tested.
+    """
 
     is_best: bool = False
     p_value: float | None = None
+    is_comparable: bool = True
 
     @property
     def is_worse(self) -> bool:
@@ -41,6 +47,8 @@ def compare(sweep: Sweep) -> list[Block]:
 
 
 def _standings(group: list[Setting], key: str) -> list[Standing]:
+    if key in unlike_scores(group):
+        return [Standing(is_comparable=False)] * len(group)
     sign = -1 if key in LOWER_IS_BETTER else 1
     means = {i: sign * one.scores[key].mean for i, one in enumerate(group) if key in one.scores}
     if len(means) < 2:

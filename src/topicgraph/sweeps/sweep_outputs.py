@@ -47,13 +47,14 @@ def _row(sweep: Sweep, setting: Setting) -> dict[str, Any]:
 
 def _write_topics(sweep: Sweep, path: Path) -> None:
     with open_csv(path) as table:
-        table.write_row(["job", *sweep.swept, *_TOPIC_COLUMNS, "stability"])
+        table.write_row(["job", *sweep.swept, *_TOPIC_COLUMNS, "stability", "topic_id"])
         for setting in sweep.finished:
             for run, job in enumerate(setting.jobs):
                 lead = [job.name, *sweep.swept_values(job).values()]
                 for k, topic in enumerate(job.topics):
                     stability = round(setting.stability[run][k], 4) if setting.stability else None
-                    table.write_row([*lead, *(topic[name] for name in _TOPIC_COLUMNS), stability])
+                    cells = [topic[name] for name in _TOPIC_COLUMNS]
+                    table.write_row([*lead, *cells, stability, topic["topic_id"]])
 
 
 def _as_json(sweep: Sweep) -> dict[str, Any]:
@@ -80,6 +81,7 @@ def _as_json(sweep: Sweep) -> dict[str, Any]:
                 "scores": {key: asdict(score) for key, score in setting.scores.items()},
                 "p_values": p_values[id(setting)],
                 "warm_start": setting.warm_start,
+                "ranking": setting.ranking,
             }
             for setting in sweep.finished
         ],
@@ -95,6 +97,8 @@ def print_sweep(sweep: Sweep, console: Console) -> None:
     """Everything goes through ``Text``, so that nothing of the user's is read as markup."""
     if sweep.finished:
         console.print(_table(sweep))
+    if sweep.mixes_rankings:
+        console.print(Text(sweep.caution), soft_wrap=True)
     for job in sweep.failures:
         which = one_line(f"Job {job.name} failed: {label(sweep.swept_values(job))}")
         console.print(Text(which, "bold red"), soft_wrap=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from topicgraph.support.files import atomic_path
-from topicgraph.sweeps.comparison import LOWER_IS_BETTER, Setting, Spread, Sweep
+from topicgraph.sweeps.comparison import LOWER_IS_BETTER, Setting, Spread, Sweep, unlike_scores
 from topicgraph.sweeps.significance import LEVEL, Block, Standing, compare
 from topicgraph.sweeps.sweep_jobs import TABLE_FILES
 from topicgraph.text.strings import one_line
@@ -22,6 +22,7 @@ _WARM = (
     "and their scores are no evidence for a network's encoder: compare networks with "
     "model.init=random."
 )
+_UNLIKE = "A score with a dagger has no best and no test."
 _LATEX = {
     **{char: "\\" + char for char in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -45,6 +46,8 @@ def write_tables(sweep: Sweep, folder: Path) -> None:
     notes = [_METHOD]
     if any(setting.warm_start != "no" for setting in sweep.finished):
         notes.append(_WARM)
+    if any(unlike_scores(setting for setting, _ in block) for block in blocks):
+        notes.append(f"{_UNLIKE} {sweep.caution}")
     for name, render in zip(TABLE_FILES, (_markdown, _latex), strict=True):
         with atomic_path(folder / name) as scratch:
             scratch.write_text("\n".join([*render(sweep, blocks, notes), ""]), encoding="utf-8")
@@ -72,6 +75,7 @@ def _cells(
         facts = [
             *setting.series.values(),
             setting.warm_start,
+            *([setting.ranking] if sweep.mixes_rankings else []),
             setting.num_topics,
             len(setting.jobs),
         ]
@@ -81,7 +85,8 @@ def _cells(
     names = [
         name + " (lower is better)" * (k in LOWER_IS_BETTER) for k, name in sweep.scores.items()
     ]
-    headings = [*sweep.finished[0].series, "Warm start", "Topics", "Seeds", *names]
+    ranking = ["Ranking"] if sweep.mixes_rankings else []
+    headings = [*sweep.finished[0].series, "Warm start", *ranking, "Topics", "Seeds", *names]
     return list(map(escape, headings)), [[row(*entry) for entry in block] for block in blocks]
 
 
@@ -91,6 +96,8 @@ def _markdown(sweep: Sweep, blocks: list[Block], notes: list[str]) -> list[str]:
 
     def show(mean: str, std: str | None, standing: Standing) -> str:
         text = f"{mean} ± {std}" if std else mean
+        if not standing.is_comparable:
+            return f"{text}†"
         return f"**{text}**" if standing.is_best else text + r"\*" * standing.is_worse
 
     headings, tables = _cells(sweep, blocks, escape, show)
@@ -107,6 +114,8 @@ def _latex(sweep: Sweep, blocks: list[Block], notes: list[str]) -> list[str]:
 
     def show(mean: str, std: str | None, standing: Standing) -> str:
         text = rf"{mean} \pm {std}" if std else mean
+        if not standing.is_comparable:
+            return rf"${text}^\dagger$"
         return (
             rf"$\mathbf{{{text}}}$" if standing.is_best else f"${text}{'^*' * standing.is_worse}$"
         )

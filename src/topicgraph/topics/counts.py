@@ -26,6 +26,8 @@ class TermCounts:
         partner_score: Of ``naming``. A saved model keeps its own, and so its top words.
     """
 
+    ranking = "counts"
+
     counts: sparse.csr_array
     sizes: np.ndarray
     vocabulary: list[str]

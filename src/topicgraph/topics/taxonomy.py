@@ -22,6 +22,10 @@ class Words(Protocol):
     """What is known of the words of a model's parts, for any ``mapping`` of parts to topics."""
 
     @property
+    def ranking(self) -> str:
+        """The name of the rule by which :meth:`scores` orders the words."""
+
+    @property
     def shares(self) -> np.ndarray: ...
 
     def topic_word(self, mapping: np.ndarray) -> np.ndarray: ...
