@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -28,6 +29,7 @@ from topicgraph.jobs.scoring import Scoring
 from topicgraph.jobs.typed_edits import apply_workbook
 from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import assignments_table, examples_table, topics_table
+from topicgraph.store.migrations import migrate_checkpoint
 from topicgraph.store.model_files import load_model, save_model
 from topicgraph.store.ownership import refuse_foreign_page
 from topicgraph.store.pending_edits import refuse_pending_edits
@@ -546,7 +548,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return tags
 
     def _settings(self) -> Settings:
-        return Settings.from_params(self.get_params(deep=False))
+        settings = Settings.from_params(self.get_params(deep=False))
+        return replace(settings, run=replace(settings.run, migrate_checkpoint=migrate_checkpoint))
 
     def _state(self) -> Fitted:
         if not self.__sklearn_is_fitted__():

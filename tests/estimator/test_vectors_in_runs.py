@@ -1,14 +1,18 @@
 """What a run does with the vectors that it is given, and with documents that it has met before."""
 
+import json
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 from topicgraph import TopicGraphError
 from topicgraph.datasets import Records
 from topicgraph.text.preprocessor import Preprocessor
+from topicgraph.training.checkpoint import FILE_NAME
 from topicgraph.vectors import word_vectors
 from zoo import TEXTS, fitted, make, quick_fit
 
@@ -20,6 +24,20 @@ def test_a_run_is_not_resumed_with_other_sentence_vectors(tmp_path):
     with pytest.raises(TopicGraphError, match="differs in the sentence vectors"):
         resumed.fit(TEXTS, embeddings=second)
     assert len(resumed.fit(TEXTS, embeddings=first).history_) == 2
+
+
+def test_an_older_checkpoint_knows_sentence_vectors_by_their_shape(tmp_path):
+    vectors, path = np.random.default_rng(0).random((len(TEXTS), 4)), tmp_path / FILE_NAME
+    make(max_epochs=1, checkpoint_dir=tmp_path).fit(TEXTS, embeddings=vectors)
+    with safe_open(path, "np") as file:
+        run = json.loads(file.metadata()["run"])
+    run["signature"]["the sentence vectors"] = str(vectors.shape)
+    tensors = {name: value.copy() for name, value in load_file(path).items()}
+    save_file(tensors, path, {"run": json.dumps(run)})
+    resumed = make(max_epochs=2, checkpoint_dir=tmp_path, resume=True)
+    with pytest.raises(TopicGraphError, match="differs in the sentence vectors"):
+        resumed.fit(TEXTS, embeddings=vectors[:, :3])
+    assert len(resumed.fit(TEXTS, embeddings=vectors).history_) == 2
 
 
 def test_a_run_is_not_resumed_with_other_word_vectors(tmp_path):

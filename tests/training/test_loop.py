@@ -103,11 +103,11 @@ def test_divergence_is_named_and_the_checkpoint_survives(name, steps, tmp_path, 
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"num_topics": 4}, "model.num_topics"),
+        ({"num_topics": 4}, "num_topics"),
         ({"max_words": 20}, "text settings"),
-        ({"random_state": 1}, "seed"),
+        ({"random_state": 1}, "random_state"),
         ({"batch_size": 7}, "batch_size"),
-        ({"options": {"neighbors": 2}}, "model.neighbors"),
+        ({"options": {"neighbors": 2}}, "model_options.'neighbors'"),
     ],
 )
 def test_resuming_another_run_is_refused(change, named, tmp_path):

@@ -77,7 +77,7 @@ def test_the_best_epoch_is_kept_across_a_resume(name, scores, best, tmp_path, mo
     model = fit(name, max_epochs=4, keep_best=True, checkpoint_dir=tmp_path, resume=True)
     assert [epoch["npmi"] for epoch in model.history_] == scores
     assert_same_topics(model, fit(name, max_epochs=best))
-    with pytest.raises(TopicGraphError, match=r"differs in trainer\.keep_best"):
+    with pytest.raises(TopicGraphError, match=r"differs in keep_best\."):
         fit(name, max_epochs=4, checkpoint_dir=tmp_path, resume=True)
 
 
@@ -110,7 +110,7 @@ def test_a_checkpoint_from_before_a_setting_resumes_at_that_settings_default(tmp
     save_file(tensors, tmp_path / FILE_NAME, {"run": json.dumps(run)})
 
     params = {"max_epochs": 2, "checkpoint_dir": tmp_path, "resume": True}
-    with pytest.raises(TopicGraphError, match=r"differs in model\.theta_dropout"):
+    with pytest.raises(TopicGraphError, match=r"differs in model_options\['theta_dropout'\]"):
         fit(options={"theta_dropout": 0.2}, **params)
     assert_same_topics(fit(**params), fit(max_epochs=2))
 

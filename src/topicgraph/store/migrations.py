@@ -1,9 +1,10 @@
-"""From the ``model.json`` of each earlier format to today's.
+"""From the ``model.json`` and the checkpoints of each earlier format to today's.
 
 Each step writes out what the code of its time held and its files did not, so that an old model
 gives the answers that it always gave. Nothing here may follow a change of today's defaults.
 """
 
+import inspect
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from topicgraph.models.protocol import Model
 from topicgraph.store import older_runs
 from topicgraph.topics import tree
 from topicgraph.topics.taxonomy import Topics
+from topicgraph.training.data import Inputs, Signature
 
 Index = dict[str, Any]
 
@@ -33,6 +35,20 @@ def complete_topics(index: Index, topics: Topics, model: Model) -> Topics:
     if index["format_version"] > 1:
         return topics
     return topics.suggest_names().group(tree.suggested_count(len(topics)), model.topic_vectors())
+
+
+def migrate_checkpoint(saved: Signature, now: Signature, network: type, data: Inputs) -> Signature:
+    """An older checkpoint lacks the settings that came later, and knows no vectors by content.
+
+    ``now`` is the signature of the run that resumes it, on ``data``.
+    """
+    options = inspect.signature(network).parameters
+    unsaid = {f"model.{name}": str(option.default) for name, option in options.items()}
+    unsaid |= {"trainer.keep_best": "False", "the word vectors": now.get("the word vectors", "")}
+    signature = unsaid | saved
+    if data.embeddings is not None and saved["the sentence vectors"] == str(data.embeddings.shape):
+        signature["the sentence vectors"] = now["the sentence vectors"]
+    return signature
 
 
 def _to_format_2(index: Index) -> Index:

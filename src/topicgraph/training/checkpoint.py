@@ -1,6 +1,7 @@
 """A run's state between two steps, in one safetensors file."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from safetensors.torch import save_file
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.support.files import atomic_path
-from topicgraph.wording import Route, Setting, hint
+from topicgraph.training.data import Signature
+from topicgraph.wording import Message, Route, Setting, hint
 
 FILE_NAME = "checkpoint.safetensors"
 _FOLDER = Route("checkpoint_dir", Setting("output_dir"))
@@ -37,14 +39,14 @@ class Progress:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """``signature`` names the data and settings that a resumed run must share.
+    """A run's file, which only a run with the same ``signature`` may resume.
 
-    ``older`` has what an earlier release wrote in their place for this run, or ``None``.
+    ``migrate`` gives the signature that was saved in today's form.
     """
 
     path: Path
-    signature: dict[str, str]
-    older: dict[str, str | None] = field(default_factory=dict)
+    signature: Signature
+    migrate: Callable[[Signature], Signature] = dict
 
     def save(
         self,
@@ -83,14 +85,28 @@ class Checkpoint:
                 tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
             signature, progress = dict(state["signature"]), Progress(**state["progress"])
         except (SafetensorError, KeyError, TypeError, ValueError):
-            raise TopicGraphError(f"{self.path} is damaged: train again without resume.") from None
-        accepted = {key: {now, self.older.get(key, now)} for key, now in self.signature.items()}
-        if changed := [key for key in accepted if signature.get(key) not in accepted[key]]:
             raise TopicGraphError(
-                f"{self.path} is from a run that differs in {', '.join(changed)}. "
-                "Resume with the same data and settings, or train again without resume."
+                f"{self.path} is damaged: ", hint("train again without {trainer.resume}.")
+            ) from None
+        signature = self.migrate(signature)
+        if changed := [key for key, now in self.signature.items() if signature.get(key) != now]:
+            raise TopicGraphError(
+                f"{self.path} is from a run that differs in ",
+                _listed(changed),
+                hint(
+                    ". Resume with the same data and settings, or train again without "
+                    "{trainer.resume}."
+                ),
             )
         return tensors, progress
+
+
+def _listed(keys: list[str]) -> Message:
+    """A signature's key is a setting's, or else some words about the data."""
+    parts: list[object] = []
+    for key in keys:
+        parts += [", ", key if " " in key else Setting(key)]
+    return Message(*parts[1:])
 
 
 def restore(

@@ -16,6 +16,8 @@ from topicgraph.text.tokens.scanner import keep_tokens
 
 OptimizerName = Literal["adam", "adam99", "adadelta"]
 Precision = Literal["float32", "bfloat16"]
+Signature = dict[str, str]
+"""The data and settings that a resumed run must share with its checkpoint."""
 
 FEWEST_STOP_WORDS = 3  # A text of so many may mean something without a term: "how are you".
 
@@ -113,6 +115,7 @@ class Run:
         num_topics: ``None`` only for a model that chooses its number of topics.
         schedule: The ``trainer.*`` settings that the user chose, such as ``max_epochs``.
         sentence_encoder: A pretrained model's name or folder, or ``"none"``.
+        migrate_checkpoint: Gives a saved signature in today's form: see ``store.migrations``.
     """
 
     num_topics: int | None
@@ -125,3 +128,4 @@ class Run:
     distributed: bool = False
     checkpoint_dir: Path | None = None
     resume: bool = False
+    migrate_checkpoint: Callable[..., Signature] = lambda saved, **_: saved

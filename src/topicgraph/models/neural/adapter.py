@@ -2,10 +2,10 @@
 
 import copy
 import hashlib
-import inspect
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from topicgraph.models.protocol import Model, Sizes
 from topicgraph.models.registry import BUILT_IN, build_model
 from topicgraph.support.hardware import choose_device
 from topicgraph.training.checkpoint import FILE_NAME, Checkpoint, storable
-from topicgraph.training.data import Inputs, Run, TrainingData
+from topicgraph.training.data import Inputs, Run, Signature, TrainingData
 from topicgraph.training.devices import (
     device_of,
     explain_gpu_errors,
@@ -86,8 +86,10 @@ class NeuralModel(Model):
             module.prepare(data)
             if run.checkpoint_dir:
                 signature = self._signature(trainer, data, used[-1] if used else None)
-                path = run.checkpoint_dir / FILE_NAME
-                trainer.checkpoint = Checkpoint(path, signature, self._older(trainer, data))
+                migrate = partial(
+                    run.migrate_checkpoint, now=signature, network=self.module_class, data=data
+                )
+                trainer.checkpoint = Checkpoint(run.checkpoint_dir / FILE_NAME, signature, migrate)
             with one_thread() if module._has_tiny_steps else nullcontext():
                 return trainer.fit_prepared(data, run.resume)
 
@@ -143,7 +145,7 @@ class NeuralModel(Model):
 
     def _signature(
         self, trainer: Trainer, data: TrainingData, word_vectors: np.ndarray | None
-    ) -> dict[str, str]:
+    ) -> Signature:
         return {
             "the documents or text settings": data.corpus.fingerprint,
             "the sentence vectors": _digest(data.embeddings),
@@ -155,17 +157,6 @@ class NeuralModel(Model):
             "trainer.optimizer": trainer.schedule.optimizer,
             "trainer.keep_best": str(trainer.schedule.keep_best),
             "seed": str(trainer.seed),
-        }
-
-    def _older(self, trainer: Trainer, data: TrainingData) -> dict[str, str | None]:
-        """An earlier release knew vectors by their shape at most, and lacked some settings."""
-        known = inspect.signature(self.module_class).parameters
-        unset = [name for name, value in self.options.items() if value == known[name].default]
-        return {
-            "the sentence vectors": str(() if data.embeddings is None else data.embeddings.shape),
-            "the word vectors": None,
-            **({} if trainer.schedule.keep_best else {"trainer.keep_best": None}),
-            **{f"model.{name}": None for name in unset},
         }
 
 
