@@ -8,7 +8,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from topicgraph.vectors.hub import progress_bar
+from topicgraph.support.console import progress_bar
 
 _RUNTIME = "com.microsoft"  # the domain of onnxruntime's own operators
 _TABLE = "embeddings.word_embeddings.weight"
@@ -30,7 +30,7 @@ def convert(config_file: Path, weights_file: Path) -> tuple[bytes, np.ndarray]:
     record = [("scale", "<f4"), ("codes", "i1", config["hidden_size"])]
     table = np.empty(config["vocab_size"], record)
     graph = _Bert(config, weights_file)
-    with progress_bar("Converting the teacher, once", layers + len(starts), " parts") as bar:
+    with progress_bar("Converting the teacher, once", layers + len(starts), unit="parts") as bar:
         x = graph.embeddings("tokens")
         for layer in range(layers):
             x = graph.layer(x, f"encoder.layer.{layer}")

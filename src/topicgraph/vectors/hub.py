@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.support.console import progress_bar
 
 PATIENCE = 8.0  # seconds without a byte
 _ATTEMPTS = 3
@@ -98,15 +99,6 @@ def silence() -> Iterator[None]:
         logging.disable(disabled)
 
 
-def progress_bar(doing: str, total: int | None, unit: str) -> Any:
-    """A bar on stderr, for work that takes over a second. A log gets it less often."""
-    from tqdm import tqdm
-
-    seconds = 0.2 if sys.stderr.isatty() else 10
-    style = {"unit": unit, "unit_scale": unit == "B", "mininterval": seconds, "delay": 1}
-    return tqdm(desc=doing, total=total, **style)
-
-
 def first_line(error: BaseException) -> str:
     """A library's error, short enough for a message of ours."""
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__
@@ -150,9 +142,9 @@ class _Watch:
         """The bytes as they arrive. A connection that is cut is left to the client to resume."""
         size = int(response.headers.get("Content-Length", 0)) or None
         with redirect_stderr(self._stderr):
-            bar = progress_bar(f"Downloading {self._name}", size, "B")
+            progress = progress_bar(f"Downloading {self._name}", size, unit="bytes")
         latest = time.monotonic()
-        with bar:
+        with progress as bar:
             try:
                 for chunk in chunks():
                     bar.update(len(chunk))

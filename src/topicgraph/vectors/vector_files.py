@@ -65,7 +65,10 @@ def _first_field(line: str) -> str:
 
 
 def _open(path: Path) -> Any:
-    """The file's bytes, decompressed according to its content and not to its name."""
+    """The file's bytes, decompressed according to its content.
+
+    smart_open and fsspec go by the name alone, and the first opens no zip.
+    """
     with path.open("rb") as stream:
         magic = stream.read(10)
     if magic.startswith(b"\x1f\x8b"):

@@ -1,4 +1,8 @@
-"""A language model behind an OpenAI-compatible address."""
+"""A language model behind an OpenAI-compatible address.
+
+Not through the ``openai`` package, which posts a prompt again after a timeout, follows redirects,
+and tells the server about this machine.
+"""
 
 import json
 import os
