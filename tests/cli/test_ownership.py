@@ -14,9 +14,9 @@ from commands import names_in, read_json, read_rows
 from flags import contents, refusal, topicgraph, type_in, write_month
 from tickets import TEXTS, fitted
 from topicgraph import TopicGraphError, TopicModel
+from topicgraph.io.own_results import MANIFEST
 from topicgraph.report import outputs
 from topicgraph.store.folder import replacing
-from topicgraph.store.manifest import MANIFEST
 from topicgraph.store.plans import Plan
 
 FIT = "fit march.csv --encoder none --topics 4"

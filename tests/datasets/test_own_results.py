@@ -1,6 +1,5 @@
 """A folder's reading leaves out what earlier runs wrote there."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -11,27 +10,19 @@ from topicgraph import TopicGraphError
 from topicgraph.datasets import read_file
 from topicgraph.io.parts import find_parts
 
-SAVED = Path(__file__).parents[1] / "estimator" / "saved"
+RUNS = Path(__file__).parents[1] / "cli" / "runs"
 
 
 def todays(folder):
     fitted("none").write_results(TEXTS, folder)
 
 
-def earlier(folder, version, **metrics):
-    shutil.copytree(SAVED / version / "spectral", folder / "model")
-    (folder / "model/expected.json").unlink()
-    (folder / "metrics.json").write_text(json.dumps({"npmi": 0.1, **metrics}))
-    for name in ("topics.csv", "documents.csv", "config.yaml", "report.html"):
-        (folder / name).write_text("text\nours\n")
-
-
 def first_release(folder):
-    earlier(folder, "v1")
+    shutil.copytree(RUNS / "9411d56/plain", folder, dirs_exist_ok=True)
 
 
 def second_release(folder):
-    earlier(folder, "v2", files=["topics.csv", "documents.csv", "config.yaml", "report.html"])
+    shutil.copytree(RUNS / "37e4723/plain", folder, dirs_exist_ok=True)
 
 
 def recorded(folder):
@@ -44,12 +35,12 @@ def sweep(folder):
     second_release(folder / "0")
     (folder / "0/sweep_job.json").write_text('{"overrides": {}, "error": null}')
     for name in ("sweep.csv", "sweep.md", "sweep.tex", "sweep.html", "multirun.yaml"):
-        (folder / name).write_text("text\nours\n")
+        (folder / name).write_text("Means and sample standard deviations over the seeds.\n")
+    (folder / "sweep.json").write_text('{"recommendations": [], "settings": []}')
 
 
 def labels(folder):
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "documents.csv").write_text("\ufeffid,text,topic,probability,status,topic_name\n")
+    shutil.copytree(RUNS / "37e4723/labels", folder, dirs_exist_ok=True)
 
 
 def page(folder):
@@ -96,5 +87,7 @@ def test_results_are_read_only_when_they_are_asked_for(tmp_path):
     second_release(tmp_path)
     with pytest.raises(TopicGraphError, match="only topicgraph's own results"):
         read_file(tmp_path)
-    assert read_file(tmp_path / "documents.csv").texts == ["ours"]
+    assert (
+        read_file(tmp_path / "documents.csv").texts == read_file(RUNS / "march.csv", "body").texts
+    )
     assert list(find_parts(tmp_path / "doc*.csv", tmp_path / "new")) == ["documents"]

@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from topicgraph import __version__
+from topicgraph.io.own_results import MANIFEST
 from topicgraph.store.older_runs import older_files
 from topicgraph.store.run_files import RAW_FILES, SECRET, is_among, run_file, signed_files
 from topicgraph.support.files import atomic_path
-
-MANIFEST = ".topicgraph-run.json"
 
 Files = dict[str, str | None]
 """By its relative POSIX path, each file's SHA-256 when it was written, if that is known."""

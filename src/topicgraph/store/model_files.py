@@ -20,11 +20,11 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fitted import Fitted, LastUpdate
 from topicgraph.fitting.reading import Reader
+from topicgraph.io.own_results import WEIGHTS, is_our_index
 from topicgraph.models.protocol import Model, Sizes
 from topicgraph.models.registry import build_model, model_options
 from topicgraph.store.locks import locked
 from topicgraph.store.migrations import FORMAT_VERSION, complete_topics, migrate
-from topicgraph.store.run_files import WEIGHTS, is_our_index
 from topicgraph.support.files import atomic_path, remedy
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.preprocessor import Preprocessor

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.own_results import is_our_page
 from topicgraph.store.manifest import Files, is_unchanged, own_files
 from topicgraph.store.pending_edits import refuse_pending_edits
 from topicgraph.store.plans import Plan
-from topicgraph.store.run_files import CHECKPOINT, WORKBOOK, is_among, is_our_page
+from topicgraph.store.run_files import CHECKPOINT, WORKBOOK, is_among
 from topicgraph.wording import Aside, Setting, hint
 
 

@@ -1,11 +1,10 @@
 """The names of a run's files, and how those that sign themselves are recognised."""
 
-import json
-import re
 from pathlib import Path
 from typing import Any
 
-import yaml
+from topicgraph.io.own_results import WEIGHTS, is_our_index, is_our_page
+from topicgraph.support.files import read_mapping
 
 CHECKPOINT = "checkpoint.safetensors"
 PARTS = "documents-parts"
@@ -13,7 +12,6 @@ WORKBOOK = "results.xlsx"
 MODEL_INDEX = "model/model.json"
 ROWS = "rows.parquet"
 SECRET = "model/run.key"
-WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
 LABEL_FILES = ("documents.csv", "documents.parquet", "doc_topics.npy")
 SHARE_FILES = ("topics_by_group.csv", "topics_by_period.csv")
 # What masking leaves as it is.
@@ -38,27 +36,9 @@ def is_among(name: str, names: tuple[str, ...]) -> bool:
 
 def run_file(run: Path, name: str, section: str | None = None) -> dict[str, Any]:
     """A JSON or YAML file of a run, or one section of it, as far as there is one."""
-    parse: Any = json.loads if name.endswith(".json") else yaml.safe_load
-    try:
-        content = parse((run / name).read_bytes())
-        content = content[section] if section else content
-    except (OSError, ValueError, LookupError, TypeError, yaml.YAMLError):
-        return {}
-    return content if isinstance(content, dict) else {}
-
-
-def is_our_index(path: Path) -> bool:
-    """Other tools write a ``model.json`` too. A damaged one is ours if it lies by our weights."""
-    try:
-        return json.loads(path.read_bytes())["written_by"].startswith("topicgraph")
-    except (LookupError, TypeError, AttributeError):
-        return False
-    except ValueError:
-        return any(WEIGHTS.fullmatch(other.name) for other in path.parent.iterdir())
-
-
-def is_our_page(path: Path) -> bool:
-    return b"<footer>Made with topicgraph " in path.read_bytes()
+    content = read_mapping(run / name)
+    part = content.get(section) if section else content
+    return part if isinstance(part, dict) else {}
 
 
 def is_our_checkpoint(path: Path) -> bool:

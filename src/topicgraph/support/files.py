@@ -1,11 +1,15 @@
-"""The cache folder, and writes that a reader never sees half done."""
+"""The cache folder, small files of settings, and writes that a reader never sees half done."""
 
 import errno
+import json
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 FilePath = str | os.PathLike[str]
 
@@ -32,6 +36,16 @@ def cache_dir() -> Path:
 def is_offline() -> bool:
     """Whether ``$TOPICGRAPH_OFFLINE`` forbids downloading corpora and word-vector files."""
     return os.environ.get("TOPICGRAPH_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
+def read_mapping(path: Path) -> dict[str, Any]:
+    """What a JSON or YAML file holds; empty if it is missing, damaged or no mapping."""
+    parse: Any = json.loads if path.suffix == ".json" else yaml.safe_load
+    try:
+        content = parse(path.read_bytes()) if path.is_file() else None
+    except (OSError, ValueError, RecursionError, yaml.YAMLError):
+        return {}
+    return content if isinstance(content, dict) else {}
 
 
 @contextmanager
