@@ -11,7 +11,7 @@ __all__: list[str] = []
 
 @hydra.main(config_path="pkg://topicgraph.conf", config_name="config", version_base="1.3")
 def main(config: DictConfig) -> None:
-    with short_errors(), job_of_sweep():
+    with short_errors(), job_of_sweep(config):
         from topicgraph.cli.hydra_jobs import train  # Deferred, for a quick --help.
 
         train(config)

@@ -163,3 +163,15 @@ def test_a_masked_sweep_still_tells_its_files_apart():
     assert leaks("out", "\n".join(ours)) == set()
     names = [row["dataset.path"] for row in read_rows("out/sweep.csv")]
     assert len(set(names)) == 3
+
+
+@pytest.mark.parametrize("sweep", [[], ["-m", "seed=0,1"]])
+def test_the_error_of_a_masked_run_leaves_no_cell_in_a_file(sweep, monkeypatch):
+    monkeypatch.setattr("topicgraph.cli.sweep._summarize", lambda _: (2, 2))  # As if it was killed.
+    for cell in "ask zelda@quux.com", "please write to me at once: zelda@quux.com":
+        write_rows("a.csv", [("text", "day"), *((text, cell) for text in TEXTS)])
+        settings = "dataset=file dataset.path=a.csv dataset.time_column=day model=distilled"
+        outcome = attempt(*sweep, *settings.split(), "report.mask=true", "output_dir=out")
+        error = read_json("out/0/sweep_job.json")["error"] if sweep else outcome.err
+        assert "is a date" in error
+        assert leaks("out") == set()

@@ -4,6 +4,7 @@ import errno
 import fcntl
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -14,7 +15,9 @@ from commands import names_in, read_json, read_rows
 from flags import contents, refusal, topicgraph, type_in, write_month
 from tickets import TEXTS, fitted
 from topicgraph import TopicGraphError, TopicModel
+from topicgraph.datasets import read_chunks, read_file
 from topicgraph.io.own_results import MANIFEST
+from topicgraph.jobs import intake
 from topicgraph.report import outputs
 from topicgraph.store.folder import replacing
 from topicgraph.store.plans import Plan
@@ -70,6 +73,22 @@ def test_nor_is_an_input_that_a_run_wrote_or_that_has_another_name(run):
     for argument in "reference", "vectors":
         with pytest.raises(TopicGraphError, match="is an input"):
             fitted("none").write_results(TEXTS, run, overwrite=True, **{argument: "run/topics.csv"})
+
+
+@pytest.mark.parametrize("in_memory", [10, 1000])
+def test_records_know_the_file_that_they_came_from(run, monkeypatch, in_memory):
+    monkeypatch.setattr(intake, "IN_MEMORY", in_memory)
+    monkeypatch.setattr(intake, "SAMPLE", 10)
+    model, before = fitted("none"), contents(".")
+    chunks = partial(read_chunks, "run/documents.csv", "text", chunk_size=50)
+    for write, docs in (
+        (model.write_results, read_file("run/documents.csv", "text")),
+        (model.write_results, chunks()),
+        (model.write_labels, chunks()),
+    ):
+        with pytest.raises(TopicGraphError, match=r"documents\.csv is an input"):
+            write(docs, run, overwrite=True)
+        assert contents(".") == before
 
 
 @pytest.mark.parametrize(

@@ -190,6 +190,20 @@ def test_a_pattern_gives_a_part_for_each_file_and_one_report():
     assert "No file matches" in refusal("predict model 'parts/*.tsv' --out none")
 
 
+def test_the_parts_dates_are_refused_before_any_is_labelled(monkeypatch):
+    def write(name, days):
+        rows = [(text, f"{days[row % len(days)]}/03/2025") for row, text in enumerate(TEXTS[:20])]
+        write_rows(name, [("text", "day"), *rows])
+
+    write("part-1.csv", ["01", "02"])
+    write("part-2.csv", ["04", "05"])
+    with monkeypatch.context() as patch:
+        patch.delattr("topicgraph.jobs.labelling.Labeller.label_parts")
+        assert "--date-order" in refusal("predict model 'part-*.csv' --time day --out new")
+    write("part-3.csv", ["20", "21"])
+    assert "day first" in topicgraph("predict model 'part-*.csv' --time day --out new")
+
+
 @pytest.fixture(scope="module")
 def cluster():
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}

@@ -131,29 +131,34 @@ def test_each_row_of_a_merged_cell_has_its_value(read, margin):
     assert records.groups == ["Nuts", "Nuts", "Ink", "Ink", ""]
 
 
-def open_document(second_shop):
-    def cell(text, attribute=""):
-        typed = f'{attribute} office:value-type="string"><text:p>{text}</text:p>'
-        return f"<table:table-cell{typed}</table:table-cell>"
+@pytest.mark.parametrize("margin", [0, 3])
+def test_each_row_of_an_open_documents_merged_cell_has_its_value(read, margin):
+    def cell(text, rows=1):
+        if not text:
+            return f"<table:{'covered-' * (text is None)}table-cell/>"
+        attributes = f'table:number-rows-spanned="{rows}" office:value-type="string"'
+        return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+    def sheet(name, rows):
+        left = f'<table:table-cell table:number-columns-repeated="{margin}"/>' * bool(margin)
+        above = f'<table:table-row table:number-rows-repeated="{margin}">{left}</table:table-row>'
+        body = "".join(f"<table:table-row>{left}{row}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{above * bool(margin)}{body}</table:table>'
 
     rows = [
         cell("shop") + cell("text"),
-        cell("Nuts", ' table:number-rows-spanned="2"' * (not second_shop)) + cell("late"),
-        (cell(second_shop) if second_shop else "<table:covered-table-cell/>") + cell("lost"),
+        cell("Nuts", 2) + cell("late"),
+        cell(None) + cell("lost"),
+        cell("") + cell("slow"),
     ]
-    sheet = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    sheets = sheet("Notes", [cell("Spring", 9)]) + sheet("Answers", rows)
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="A">{sheet}</table:table>')
-    return content.getvalue()
-
-
-def test_merged_groups_of_an_open_document_are_not_left_blank(read):
-    assert read("a.ods", open_document("Ink"), group_column="shop").groups == ["Nuts", "Ink"]
-    assert read("a.ods", open_document(None)).texts == ["late", "lost"]
-    with pytest.raises(TopicGraphError, match=r"(?s)merged cells.*'shop'.*\.xlsx"):
-        read("a.ods", open_document(None), group_column="shop")
+        archive.writestr("content.xml", f"<office:spreadsheet>{sheets}</office:spreadsheet>")
+    records = read("a.ods", content.getvalue(), group_column="shop")
+    assert records.texts == ["late", "lost", "slow"]
+    assert records.groups == ["Nuts", "Nuts", ""]
 
 
 LEVELS = ["Very satisfied", "Somewhat satisfied", "Neither satisfied nor dissatisfied"]

@@ -61,7 +61,7 @@ def _is_first_rank() -> bool:
 
 
 @contextmanager
-def job_of_sweep() -> Iterator[None]:
+def job_of_sweep(config: DictConfig) -> Iterator[None]:
     """In a sweep, a failure is recorded and the other jobs go on."""
     if not in_sweep():
         yield
@@ -72,9 +72,15 @@ def job_of_sweep() -> Iterator[None]:
     overrides = OverridesParser.create().parse_overrides(typed)
     settings = {item.key_or_group: _as_text(item.value()) for item in overrides}
 
+    def shown(error: str) -> str:
+        """An error may quote a cell, and the record and a launcher's log are handed over."""
+        from topicgraph.text.masking import mask  # Deferred, for a quick --help.
+
+        return mask(error) if config.report.mask is True else error
+
     def record(error: str | None) -> None:
         if _is_first_rank():
-            write_record(folder, settings, error)
+            write_record(folder, settings, error and shown(error))
 
     record("The job was stopped before it finished.")
     try:
@@ -83,7 +89,7 @@ def job_of_sweep() -> Iterator[None]:
     except USER_ERRORS as error:
         record(describe(error))
     except Exception as error:
-        traceback.print_exc()
+        print(shown(traceback.format_exc()), end="", file=sys.stderr)
         record(repr(error))
     else:
         record(None)

@@ -68,7 +68,7 @@ def read_file(
         for role in _CLASS_ROLES
         if role in roles
     }
-    return _records(by_name, roles, spellings, table.notes)
+    return _records(by_name, roles, spellings, table.notes, _existing(path).absolute())
 
 
 def read_chunks(
@@ -102,8 +102,9 @@ def read_chunks(
         again, _ = _open(path, columns, encoding, separator, sheet, header_row, format)
         cells = map(itemgetter(table.names.index(roles[role][0])), again.rows)
         spellings[role] = usual_spellings(cells, role, table.notes)
+    source = _existing(path).absolute()
     return (
-        _records(chunk, roles, spellings, [] if index else table.notes)
+        _records(chunk, roles, spellings, [] if index else table.notes, source)
         for index, chunk in enumerate(_chunks(table, roles, chunk_size))
     )
 
@@ -201,6 +202,7 @@ def _records(
     roles: Roles,
     spellings: dict[str, dict[str, str]],
     notes: list[str],
+    source: Path,
 ) -> Records:
     cells = {role: columns[names[0]] for role, names in roles.items()}
     cells |= {role: [usual[cell] for cell in cells[role]] for role, usual in spellings.items()}
@@ -218,4 +220,5 @@ def _records(
         times=cells.get("time"),
         columns={name: column for name, column in columns.items() if name not in taken},
         notes=notes,
+        sources=frozenset([source]),
     )

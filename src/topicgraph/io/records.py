@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from topicgraph.errors import TopicGraphError
@@ -24,6 +25,7 @@ class Records:
         columns: Every input column but the text and the id, by name, with its cells as typed.
             Columns that were joined to make the text are here too.
         notes: What the reader decided by itself and the user should be told.
+        sources: The files or folders that were read, which no result may replace.
     """
 
     texts: Sequence[str] | Sequence[Sequence[str]]
@@ -33,6 +35,7 @@ class Records:
     times: Sequence[str] | None = None
     columns: dict[str, Sequence[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    sources: frozenset[Path] = field(default=frozenset(), compare=False)
 
     def __post_init__(self) -> None:
         for name in ("ids", *ROLES):  # A plugin may give arrays, which have no truth value.
@@ -72,4 +75,5 @@ def _combined(chunks: Sequence[Records], combine: Callable[[list[Any]], list[Any
         name: combine([chunk.columns[name] for chunk in chunks]) for name in first.columns
     }
     notes = list(dict.fromkeys(note for chunk in chunks for note in chunk.notes))
-    return Records(**fields, columns=columns, notes=notes)
+    sources = frozenset(path for chunk in chunks for path in chunk.sources)
+    return Records(**fields, columns=columns, notes=notes, sources=sources)

@@ -131,8 +131,15 @@ class Output:
         self.say(*intake.shown.notes)
         self._read_dates(intake)
         if self.writes:
+            self.protect(intake.shown)
             self._plan_for(intake.shown)
         return intake
+
+    def protect(self, records: Records) -> None:
+        """Refuse to replace the file that ``records`` were read from."""
+        if not records.sources.issubset(self.plan.inputs):
+            self.plan.inputs = {*self.plan.inputs, *records.sources}
+            check_plan(self.order.home, self.plan)
 
     def carry(self, columns: Mapping[str, Any]) -> Carried:
         """What the model takes along from this run, which had these ``columns``."""

@@ -23,6 +23,7 @@ from topicgraph.io.role_columns import grouping_columns
 from topicgraph.jobs.description import Outcome, describe
 from topicgraph.jobs.intake import Chunk, Intake, checked
 from topicgraph.jobs.output import Order, Output, open_output
+from topicgraph.jobs.part_dates import require_readable_dates
 from topicgraph.jobs.report_settings import ReportSettings
 from topicgraph.jobs.scoring import HeldOut, Scoring
 from topicgraph.store.plans import Plan, plan_run, training_files
@@ -151,6 +152,8 @@ def write_parts(
     with open_output(order, plan, shown, fitted.carried) as out:
         if reading.get("time_column") is None:
             shown.periods(None, fitted.carried)
+        else:
+            require_readable_dates(parts.values(), reading, shown, fitted.carried)
         out.say(*notes, f"Labelling {counted(len(parts), 'file')}: {listing(list(parts), 5)}.")
         fitted.carried = out.carry(reading)
         in_workers = bool(scheduler) or fitted.model.runs_in_workers
@@ -172,6 +175,7 @@ def write_labels(fitted: Fitted, chunks: Iterable[Any], order: Order) -> None:
         def placed() -> Iterator[Chunk]:
             start = 0
             for records in checked(chunks):
+                out.protect(records)
                 out.say(*records.notes)
                 yield Chunk(records, start)
                 start += len(records)

@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from textwrap import shorten
 
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.dates.date_orders import evident_order, order_note
 from topicgraph.io.dates.days import day_part, placeholders, read_days
-from topicgraph.text.strings import counted, one_line
+from topicgraph.text.strings import counted
 from topicgraph.wording import Setting, hint
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -76,7 +77,8 @@ def parse_periods(
     order = date_order or evident_order(cells, sizes)
     days = read_days(cells, order)
     if not any(days):
-        example = one_line(next((time for time in times if time.strip()), ""), 40)
+        # Whole words only: masking would not know half of an address.
+        example = shorten(next((time for time in times if time.strip()), ""), 40, placeholder="…")
         raise TopicGraphError(
             hint("No cell of {dataset.time_column} is a date (such as "),
             f"{example!r}). ",

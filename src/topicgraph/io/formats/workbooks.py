@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
+from xml.parsers.expat import ExpatError
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.headers import count_filled, find_header, has_name
 from topicgraph.io.columns.names import TEXT_NAMES, fold, listing
 from topicgraph.io.columns.roles import columns_called
 from topicgraph.io.formats.grid import SAMPLE_ROWS, Merged, Row, first_rows, grid_table
+from topicgraph.io.formats.merges import Range, hidden_ranges
 from topicgraph.io.formats.subheaders import count_subheaders, header_above
 from topicgraph.io.streams import BLOCK_BYTES, check_unpacked_size, open_seekable
 from topicgraph.io.table import EmptyFileError, Source, Table, as_cell
@@ -21,9 +23,6 @@ from topicgraph.wording import Message, hint
 # calamine holds the whole rectangle around a sheet's cells, at 32 bytes each, filled or not.
 MAX_SHEET_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r="([A-Z]{1,3})(\d+)"[^<>]*(?<!/)><(?!/)')
-_MERGING_PART = re.compile(r"content\.xml|xl/worksheets/[^/]+\.bin")
-# OpenDocument's attribute, and the records BrtBeginMergeCells and BrtMergeCell of .xlsb.
-_MERGE = re.compile(rb'(?s)number-rows-spanned="(?!1")|\xb1\x01\x04.{4}\xb0\x01\x10')
 
 
 def workbook_table(source: Source) -> Table:
@@ -35,8 +34,9 @@ def workbook_table(source: Source) -> Table:
                 check_size(stream, source)
             stream.seek(0)
             sheet, notes = _choose_sheet(CalamineWorkbook.from_filelike(stream), source)
-            hides_merges = sheet.merged_cell_ranges is None and _has_merges(stream)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+            ranges = sheet.merged_cell_ranges
+            ranges = hidden_ranges(stream, sheet.name) if ranges is None else ranges
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, RuntimeError) as error:
         raise TopicGraphError(
             f"Cannot read {source.path} as a workbook: {error}.\n"
             "If it is an archive, unpack it; otherwise save it again as .xlsx, with no password."
@@ -46,18 +46,11 @@ def workbook_table(source: Source) -> Table:
     def grid() -> Iterator[Row]:
         return enumerate(rows, 1)
 
-    table = grid_table(grid, source, merged=_merged(sheet, rows))
+    table = grid_table(grid, source, merged=_merged(ranges or [], sheet, rows))
     table.notes[:0] = notes
-    if hides_merges:
+    if ranges is None:
         _refuse_gaps(table, source)
     return table
-
-
-def _has_merges(stream: IO[bytes]) -> bool:
-    """Whether an .ods or .xlsb file has merged cells. calamine does not say where they are."""
-    with zipfile.ZipFile(stream) as archive:
-        sheets = filter(_MERGING_PART.fullmatch, archive.namelist())
-        return any(_MERGE.search(archive.read(name)) for name in sheets)
 
 
 def _refuse_gaps(table: Table, source: Source) -> None:
@@ -81,10 +74,10 @@ def _rows(sheet: Any, count: int | None = None) -> list[list[str]]:
     return [[] for _ in range(above)] + rows
 
 
-def _merged(sheet: Any, rows: list[list[str]]) -> Merged:
+def _merged(ranges: list[Range], sheet: Any, rows: list[list[str]]) -> Merged:
     """A merged range holds its value in its first cell. Each row below gets it in that column."""
     merged: dict[int, dict[int, Row]] = defaultdict(dict)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in ranges:
         place = left - sheet.start[1] if sheet.start else -1
         if top < len(rows) and 0 <= place < len(rows[top]):
             for index in range(top + 1, min(bottom + 1, len(rows))):
