@@ -225,3 +225,42 @@ def test_a_daily_file_whose_text_column_was_renamed_is_not_skipped(write, tmp_pa
         "it is slow",
         "it never came",
     ]
+
+
+ANSWERS = ["my card is late", "the app crashes", "no refund yet", "fees are high"]
+
+
+@pytest.mark.parametrize(
+    ("top", "row"),
+    [
+        ("Customer,,Feedback\nID,Region,Comment\n", "{},North,{}\n"),
+        ("id,amount,text\n,$,\n", "{},12.5,{}\n"),
+        ("# Exported: 2025-03-03\n# Source: shop\ntext\n", "{1}\n"),
+    ],
+)
+def test_what_stands_above_the_first_record_is_none(read, top, row):
+    content = top + "".join(row.format(*pair) for pair in enumerate(ANSWERS))
+    assert read("a.csv", content).texts == ANSWERS
+
+
+def test_an_interview_gives_its_turns_without_their_speakers(read):
+    speakers = ["Interviewer", "Zoë Quill", "P 1"] * 4
+    lines = [f"{speaker}: {text}" for speaker, text in zip(speakers, ANSWERS * 3, strict=True)]
+    records = read("a.txt", "\n\n".join([*lines, "and so: it goes"]), group_column="sender")
+    assert records.texts == [*(ANSWERS * 3)[:-1], "fees are high\n\nand so: it goes"]
+    assert records.groups == speakers
+    assert read("b.txt", "\n".join(lines + ANSWERS)).texts == lines + ANSWERS
+
+
+def test_a_chat_that_was_copied_from_the_screen_is_not_read_as_lines(read):
+    content = "".join(f"Ada Quill\n  9:14 AM\n{text}\n\n" for text in ANSWERS * 2)
+    with pytest.raises(TopicGraphError, match="looks like a chat"):
+        read("a.txt", content)
+
+
+def test_a_broken_character_is_told_from_one_that_was_replaced_before(read):
+    content = (
+        "text\n卡\ufffd片丢了\n" + "快递还没有到，请帮我查一下\n" * 20
+    ).encode() + b"\xe5\x8d!\n"
+    with pytest.raises(TopicGraphError, match=r"(?s)line 23 .*encoding='utf-8' to"):
+        read("a.csv", content)

@@ -193,9 +193,19 @@ def test_json_is_read_below_a_comment(read, name, comment, save):
     assert "Skipped the comment" in records.notes[0]
 
 
-def test_json_in_a_script_is_not_read_as_lines(read):
-    with pytest.raises(TopicGraphError, match=r"Line 1 .* not valid JSON"):
-        read("tweets.js", 'window.tweets.part0 = [\n  {\n    "full_text": "late"\n  }\n]')
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("tweets.js", "window.tweets.part0 = {}"),
+        ("a.js", "const rows = {};\n"),
+        ("a.json", "/* Export\n   of March\n*/\n{}"),
+        ("a.json", "/* Export */ {}"),
+        ("a.json", "{}\n// The end\n"),
+    ],
+)
+def test_json_is_read_inside_a_script_or_comments(read, name, form):
+    content = '[\n  {\n    "full_text": "late // again; /* and */ again"\n  }\n]'
+    assert read(name, form.format(content)).texts == ["late // again; /* and */ again"]
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def _found_encoding(path: Path) -> str:
     except BrokenUtf8Error as error:
         raise TopicGraphError(
             f"In {path}, {BrokenUtf8Error(lines + error.line)}.\n",
-            hint("Mend that line, or set {dataset.encoding=utf}-8 to read such a character as �."),
+            hint("Mend that line, or set {dataset.encoding=utf-8} to read such a character as �."),
         ) from None
 
 

@@ -35,7 +35,8 @@ def _refuse_broken_utf8(content: bytes) -> None:
 
     Read as UTF-8, a real code page has three quarters or more of its characters broken.
     """
-    text = content.decode(errors="replace")
+    # A U+FFFD that the file itself holds is no fault.
+    text = content.replace("\ufffd".encode(), "¿".encode()).decode(errors="replace")
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
     if 0 < text.count("\ufffd") <= beyond_ascii / 2:
         raise BrokenUtf8Error(text.count("\n", 0, text.index("\ufffd")) + 1)

@@ -12,7 +12,7 @@ import regex
 
 EMAIL, NUMBER = "[email]", "[number]"
 
-_AT = r"[@＠]|%40|%2540|[ ]?[(\[{]at[)\]}][ ]?"
+_AT = r"[@＠]|%40|%2540|&\#0?64;|[ ]?[(\[{]at[)\]}][ ]?"
 _DOT = r"\.|%2e|[ ]?[(\[{]dot[)\]}][ ]?|[ ]dot[ ]"
 _LOCAL = r"(?<![\w.+'-])[\w.+'-]++(?:%2[bde][\w.+'-]++){0,4}+"
 _HOST = rf"(?:[\w-]{{1,63}}+(?:{_DOT})){{1,6}}"
@@ -24,7 +24,7 @@ _EMAIL = regex.compile(
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
-_MAY_HOLD_EMAIL = regex.compile(r"[@＠]|%(?:25)?40|[(\[{]at[)\]}]| dot ", regex.IGNORECASE)
+_MAY_HOLD_EMAIL = regex.compile(r"[@＠]|%(?:25)?40|&#0?64;|[(\[{]at[)\]}]| dot ", regex.IGNORECASE)
 
 _CURRENCY = r"\p{Sc}|(?i:usd|eur|gbp|chf|jpy|inr|euros?|dollars?|pounds?|kr|zł|miles|points)\b"
 _AMOUNT = r"(?:\d{1,3}(?:[,.'\h]\d{3}){1,4}|\d{1,9})(?:[.,]\d\d?)?"
@@ -56,6 +56,7 @@ _SECRET = r"""(?i:
 )"""
 _CARD = r"(?i:card|visa|mastercard|amex|account|acct|a/c|karte|carte|tarjeta|cart[aã]o?)"
 _ENDING = r"(?i:ending|ends|endet|endung|terminada|finissant|last\h(?:4|four)(?:\hdigits)?)"
+_UNSPACED_SECRET = r"(?:尾[号號数]|[后後]四位|下[4四]桁|密[码碼]|[验驗][证證][码碼]|暗証番号)"
 _OF = r"(?i:in|with|are|is|was|were|of|my|the|card|account|number|auf|en|par)"
 _QUANTITY = r"\d++(?i:st|nd|rd|th|[ap]m|h(?:ou)?rs?|min(?:ute)?s?|days?|weeks?|months?|times)\b"
 
@@ -72,6 +73,7 @@ _NUMBER = rf"""(?<![\p{{Latin}}\d]) (?:
         (?:\d(?:[\h-]?\d){{2,24}}+(?![A-Za-z]) | (?=[A-Za-z]{{0,24}}+\d) [A-Za-z\d]{{4,40}}+)
       | {_ENDING}(?:\h{_OF}\b){{0,5}}[\h:#.…-]{{1,4}} \K (?!{_YEAR})\d{{4,5}}\b
         # What a card ends in is no year.
+      | {_UNSPACED_SECRET}[\h:：是为為は]{{0,2}} \K \d{{4,5}}(?!\d)
       | {_CARD}(?:\h\p{{L}}{{1,8}}+)??\h{_ENDING}(?:\h{_OF}\b){{0,2}}[\h:#.…-]{{1,4}} \K \d{{4}}\b
       | {_CARD}\h?(?:{_LABEL})?[\h:(.…]{{1,5}}+ \K (?!{_HARMLESS}|{_YEAR}) \d{{4}}\b (?!\W{{1,3}}\d)
       | (?<![*•]) (?:\d{{4,6}}[\h-]?)? (?:[*•xX]{{4,12}}+[\h-]?){{1,3}} \d{{4}}\b

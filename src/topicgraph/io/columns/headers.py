@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import dropwhile, islice
 
 from topicgraph.io.columns.names import HEADER_NAMES, TEXT_NAMES, fold
 
@@ -39,6 +40,7 @@ def find_header(rows: Sequence[Cells], wanted: set[str]) -> int:
         return max(named, key=lambda index: min(count_filled(rows[index]), 2))
     if width == 1 and count_filled(rows[top[0]]) == 1:
         possible = top[:2] + [index for index in top[2:5] if index - 1 not in top]
+        possible += islice(dropwhile(lambda index: rows[index][0].startswith("#"), top), 1)
         usual = (index for index in possible if has_name(rows[index], HEADER_NAMES))
         is_title = len(top) > 1 and top[1] > top[0] + 1 and _is_question(rows[top[1]], rows[top[0]])
         return next(usual, top[1] if is_title else top[0])

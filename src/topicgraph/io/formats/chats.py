@@ -58,6 +58,8 @@ _LAYOUTS = [
     rf"(?P<sender>(?:\S+ ){{0,3}}[^\sa-z][^\s,:]*) (?P<time>{_CLOCK}) *(?P<text>)",  # Ada 00:14
     rf"{_SENDER}(?: [-–—])? (?=\d)(?P<time>{_MOMENT}) *(?P<text>)",  # WeChat, Discord's clipboard
 ]
+# An interview, or Google Meet's transcript: a name and a colon, and no time.
+_TURN = r"(?P<time>)(?P<sender>(?!\d)(?:[^\Wa-zß-ÿа-я][\w'’.-]{0,20}+ ?){1,4}): (?P<text>.*)"
 _DAY_LINE = rf"[-= ]*(?:Day changed )?({_DATE})(?: ?\(?{_WORD}\)?)?[-= ]*"
 # Between dated messages, a bare date may be what somebody typed. These forms are KakaoTalk's.
 _DIVIDER = rf"[-=]{{3,}} ?{_DATE}.{{0,12}}?[-=]{{3,}}|{_DATE} .요일|{_MOMENT}(?:: .*님.*)?"
@@ -87,6 +89,19 @@ _SAMPLE_LINES, _MOST_TITLE_LINES = 300, 10
 def find_layout(file: TextFile, is_sure: bool = False) -> re.Pattern[str] | None:
     """How a message starts in this file, if it is a chat or the user ``is_sure`` that it is."""
     lines = _first_lines(file)
+    return _timed_layout(lines, is_sure) or _untimed_layout(lines)
+
+
+def _untimed_layout(lines: list[str]) -> re.Pattern[str] | None:
+    """If a few people take turns, and nearly every line is a turn."""
+    layout = re.compile(_TURN)
+    turns = [turn for turn in map(layout.fullmatch, lines) if turn]
+    senders = Counter(turn["sender"] for turn in turns if not _LOG_LEVEL.search(turn["sender"]))
+    recurring = [count for count in senders.values() if count > 2]
+    return layout if len(recurring) > 1 and sum(recurring) >= 0.8 * len(lines) else None
+
+
+def _timed_layout(lines: list[str], is_sure: bool) -> re.Pattern[str] | None:
     # Compiling the layouts takes longer than reading most files.
     timed = [line for line in lines if re.search(r"\d(?:[:.]| ?h ?)\d\d", line[:100])]
     if len(timed) < 2 - is_sure:
@@ -114,8 +129,15 @@ def find_layout(file: TextFile, is_sure: bool = False) -> re.Pattern[str] | None
 
 
 def refuse_unknown_layout(file: TextFile) -> None:
-    """Raise if the same few people open most lines, after a time that no layout has."""
+    """Raise if a file has the times of a chat, but in no layout that is known."""
     lines = _first_lines(file)
+    clocks = [line for line in lines if re.fullmatch(rf"\s*{_CLOCK}\s*", line)]
+    if len(clocks) >= max(5, len(lines) / 5):
+        raise UnreadFormatError(
+            f"{file.path} looks like a chat that was copied from the screen, with each time on a "
+            "line of its own.\n",
+            hint("Use the program's export, or set {dataset.format=txt} for one document a line."),
+        )
     starts = filter(None, map(re.compile(_ANY_START).match, lines))
     senders = Counter(start[1] for start in starts if not _LOG_LEVEL.search(start[1]))
     recurring = [count for count in senders.values() if count > 1]

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Any
 
 from topicgraph.errors import TopicGraphError
@@ -25,7 +25,9 @@ _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
 COMMENT = re.compile(r"\s*(//.*|#.*|/?\*.*(?<![\]}]))?")
-_SPACE = re.compile(r"\s*")
+# A script's variable, as in Twitter's archive.
+VARIABLE = re.compile(r"\A(?:var |const )?[\w.]+ = ")
+_BETWEEN_VALUES = re.compile(r"(?:\s+|;|//.*|/\*[\s\S]*?\*/)*")
 _WRAPPERS = {"data", "records", "rows", "items", "results", "documents", "hits", "value"}
 
 
@@ -48,11 +50,25 @@ def json_table(file: TextFile, source: Source, one_a_line: bool) -> Table:
 
 def _below_comments(file: TextFile) -> tuple[TextFile, list[str]]:
     """JSON has no comments, but people and editors put them on top of it."""
-    top = list(takewhile(COMMENT.fullmatch, file.lines()))
+    top = list(_comment_lines(file.lines()))
     if not "".join(top).strip():
         return file, []
     below = range(len(top) + 1, file.only.stop if file.only else sys.maxsize)
     return replace(file, only=below), [f"Skipped the comment above line {below.start:,}."]
+
+
+def _comment_lines(lines: Iterable[str]) -> Iterator[str]:
+    """Those at the top that hold nothing else."""
+    is_open = False
+    for line in lines:
+        if is_open or line.lstrip().startswith("/*"):
+            _, end, rest = line.partition("*/")
+            is_open = not end
+            if rest.strip():
+                return
+        elif not COMMENT.fullmatch(line):
+            return
+        yield line
 
 
 def _records_table(records: Callable[[], Iterator[Any]], key: str, source: Source) -> Table:
@@ -88,11 +104,12 @@ def _line_values(file: TextFile) -> Iterator[Any]:
 
 def _parse(file: TextFile) -> Any:
     """The file's value, or a list where values follow one another, as jq writes them."""
-    text, values, position = file.read().strip("\x1a").rstrip(), [], 0
+    text = VARIABLE.sub("", file.read().strip("\x1a"))
+    values = []
+    end = 0
     try:
-        while position < len(text):
-            start = _SPACE.match(text, position).end()  # type: ignore[union-attr]
-            value, position = _DECODER.raw_decode(text, start)
+        while (start := _BETWEEN_VALUES.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+            value, end = _DECODER.raw_decode(text, start)
             values.append(value)
     except json.JSONDecodeError as error:
         raise _invalid(file, error.lineno, error) from None

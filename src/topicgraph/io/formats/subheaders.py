@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from topicgraph.io.columns.headers import Cells, count_filled, is_number
-from topicgraph.io.columns.names import fold
+from topicgraph.io.columns.headers import Cells, count_filled, has_name, is_number
+from topicgraph.io.columns.names import HEADER_NAMES, fold
 
 _MOST = 3
 _IMPORT_ID = re.compile(r"""\s*\{\s*["']ImportId["']""")
@@ -14,7 +14,7 @@ _OPEN_ENDED = re.compile(
     r"open.ended response|respuesta abierta|réponse ouverte|resposta aberta|risposta aperta"
     r"|offene antwort|open antwoord"
 )
-_UNIT = re.compile(r"\(.+\)|\[.+\]|-")
+_UNIT = re.compile(r"\(.+\)|\[.+\]|[-%$€£¥]")
 _QUESTION_ID = re.compile(r"[^\W\d]{1,8}\d+[\w.#]*")
 
 
@@ -86,6 +86,11 @@ def _is_second_header(header: Cells, row: Cells, records: Sequence[Cells]) -> bo
         has_gaps = any(not names[place] for place in labels)
         is_new = not any(cells[place] in columns[place] for place in labels)
         return has_gaps or (is_new and sum(not cells[place] for place in always) >= 3)
+
+    # A band of merged cells, such as "Customer" and "Feedback", may stand over the names.
+    is_banded = not all(names) and all(cells) and not any(map(is_number, cells))
+    if is_banded and numeric and has_name(cells, HEADER_NAMES):
+        return not any(cell in column for cell, column in zip(cells, filled, strict=True))
 
     is_worded = all(bool(name) == bool(cell) for name, cell in zip(names, cells, strict=True))
     is_repeat = cells == names

@@ -9,7 +9,7 @@ from topicgraph.io.columns.names import HEADER_NAMES
 from topicgraph.io.formats import chats
 from topicgraph.io.formats.delimited import looks_like_table
 from topicgraph.io.formats.format_signs import signed_format, suffix_of
-from topicgraph.io.formats.json_files import COMMENT
+from topicgraph.io.formats.json_files import COMMENT, VARIABLE
 from topicgraph.io.table import Source
 from topicgraph.io.text_files import TextFile
 
@@ -18,7 +18,6 @@ _SUFFIXES |= {".jsonl": "jsonl", ".ndjson": "jsonl", ".text": "txt"}
 _SUFFIXES |= dict.fromkeys((".xlsx", ".xls", ".xlsm", ".xlsb", ".ods"), "csv")
 _STRING = r'"(\\.|[^"\\])*"'
 _JSON_START = re.compile(rf"\s*(\[\s*){{0,2}}\{{\s*{_STRING}\s*:|\s*\[\s*{_STRING}\s*,\s*\"")
-_JSON_VARIABLE = re.compile(r"\A(?:var |const )?[\w.]+ = ")
 _JSON_OPENS = re.compile(r"\s*[\[{]")
 _JSON_LINE = re.compile(r'\s*([\[\]{}"]|(-?[\d.e-]+|true|false|null),?\s*$)')
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 2**16, 200
@@ -55,7 +54,7 @@ def _is_json(start: str) -> bool:
     """Whether it is JSON, maybe under a title or as a script's variable."""
     lines = list(filter(str.strip, start.split("\n")))
     above = next((place for place, line in enumerate(lines[:5]) if _JSON_OPENS.match(line)), 0)
-    body = _JSON_VARIABLE.sub("", "\n".join(lines[above:]))
+    body = VARIABLE.sub("", "\n".join(lines[above:]))
     fitting = sum(bool(_JSON_LINE.match(line)) for line in body.split("\n"))
     are_comments = all(map(COMMENT.fullmatch, lines[:above]))
     judged = len(lines) - above * are_comments
