@@ -53,8 +53,9 @@ def test_no_module_imports_a_pickler():
 @pytest.mark.parametrize("folder", ["", *sorted(p.parent.name for p in ROOT.glob("*/__init__.py"))])
 def test_public_names_are_those_promised(folder):
     package = importlib.import_module(f"topicgraph.{folder}".rstrip("."))
-    assert sorted(package.__all__) == PUBLIC.get(folder, "").split()
-    assert all(hasattr(package, name) for name in package.__all__)
+    names = vars(package).get("__all__", [])
+    assert sorted(names) == PUBLIC.get(folder, "").split()
+    assert all(hasattr(package, name) for name in names)
 
 
 def test_the_estimators_public_names_are_those_promised():

@@ -43,8 +43,6 @@ from topicgraph.topics.edits import TopicKey
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["TopicModel"]
-
 Docs = Iterable[Any] | Records
 Column = Iterable[object] | None
 

@@ -5,8 +5,6 @@ from omegaconf import DictConfig
 
 from topicgraph.cli.launch import launch, short_errors
 
-__all__: list[str] = []
-
 
 @hydra.main(config_path="pkg://topicgraph.conf", config_name="predict", version_base="1.3")
 def main(config: DictConfig) -> None:

@@ -6,8 +6,6 @@ from omegaconf import DictConfig
 from topicgraph.cli.launch import launch, short_errors
 from topicgraph.cli.sweep import job_of_sweep, summarized
 
-__all__: list[str] = []
-
 
 @hydra.main(config_path="pkg://topicgraph.conf", config_name="config", version_base="1.3")
 def main(config: DictConfig) -> None:

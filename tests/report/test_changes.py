@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import hypergeom
 
 from report_results import make_result, tickets
-from topicgraph.analysis.changes import _chance, find_changes, find_spikes, spike_rows, thin_periods
+from topicgraph.analysis.changes import _chance, find_changes, spike_rows, thin_periods
 from topicgraph.analysis.rising import rising_phrases
 from topicgraph.io.dates.periods import parse_periods
 from topicgraph.text.preprocessor import STATUSES
@@ -51,7 +51,7 @@ def test_a_spike_is_found_though_a_large_day_after_it_is_still_raised():
     totals, shares = [1400] * 5 + [3000] * 3, [0.066, 0.038, 0.038, 0.037, 0.094, 0.08, 0.043, 0.05]
     topics = [np.arange(total) < total * share for total, share in zip(totals, shares, strict=True)]
     result, periods = dated(np.concatenate(topics).astype(int), np.repeat(range(1, 9), totals))
-    assert (1, "2024-03-05") in [(s.topic, s.period) for s in find_spikes(result, periods)]
+    assert (1, "2024-03-05") in [(s.topic, s.period) for s in find_changes(result, periods).spikes]
 
 
 @pytest.mark.parametrize("num_days", [2, 4, 12])
@@ -84,9 +84,11 @@ def test_texts_that_do_not_fit_and_non_answers_make_no_spike(rng):
     topics[odd] = 7
     topics[(days != 8) & ~odd & (rng.random(ROWS) < 0.7)] = -1
     result, periods = dated(topics, days)
-    assert {spike.period for spike in find_spikes(result, periods)} == {"2024-03-05", "2024-03-08"}
+    spikes = find_changes(result, periods).spikes
+    assert {spike.period for spike in spikes} == {"2024-03-05", "2024-03-08"}
     status = np.where(topics < 0, STATUSES.index("no_answer"), 0)
-    assert not find_spikes(replace(result, status=status, fits=~odd, misfits_apart=True), periods)
+    apart = replace(result, status=status, fits=~odd, misfits_apart=True)
+    assert not find_changes(apart, periods).spikes
 
 
 def test_shuffled_dates_seldom_show_a_change(rng):

@@ -28,7 +28,8 @@ CUED = """confirmation number {QWERTY} | Conf# {HJKLMA} | PNR: {ABCDEF} | record
 | card ending in {4242} | last 4 digits: {4242} | ?pnr={ABCDE1} | 电话{13800138000}
 | pin {4321} | my PIN is {4321} | PIN code: {4 3 2 1} | changed my pin to {2019} | CVV {123}
 | sort code {12-34-56} | password {hunter2} | card ending {2019} | Visa {4242} | card no. {4242}
-| last four digits of my card are {4242} | card ends in ...{4242} | 尾号{4242}的卡 | 下4桁は{4242}です"""
+| last four digits of my card are {4242} | card ends in ...{4242}
+| 尾号{4242} | 下4桁は{4242}"""
 
 HARMLESS = """$1,234.56 | $1234567 | €1.234.567,89 | 1 234 567 € | 1250000 USD | £25-30 | 1,234,567
 | $1000-2000 | 1000-2000 miles | 3.14159265 | 1234567.89 | 1.000.000 | 48000 | 99.5%

@@ -96,10 +96,6 @@ def find_changes(result: Result, periods: Periods) -> Changes:
     return Changes(spikes, periods.labels[split], trends, _mix(timeline, later))
 
 
-def find_spikes(result: Result, periods: Periods) -> list[Spike]:
-    return find_changes(result, periods).spikes
-
-
 def spike_rows(result: Result, periods: Periods, spikes: list[Spike]) -> list[np.ndarray]:
     """The documents that each spike counts. A sample may have none of them."""
     groups, found = by_group(result), []

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 import regex
 
 from topicgraph.analysis.result import Result
-from topicgraph.text.cleaning.cleaner import repair
+from topicgraph.text.cleaning.debris import repair
 from topicgraph.text.masking import NUMBER, mask
 from topicgraph.text.strings import as_text
 from topicgraph.text.tokens.tokenizer import normalize

@@ -5,7 +5,7 @@ import textwrap
 from itertools import accumulate
 
 from topicgraph.analysis.result import Result
-from topicgraph.text.cleaning.cleaner import repair
+from topicgraph.text.cleaning.debris import repair
 from topicgraph.text.masking import mask
 from topicgraph.text.strings import as_text, encodable, one_line
 from topicgraph.text.tokens.tokenizer import tokenize

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from topicgraph.io.columns.spellings import usual_spellings
-from topicgraph.io.dates.periods import day_part
+from topicgraph.io.dates.days import day_part
 from topicgraph.io.records import ROLES, Records
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.labels import Labels

@@ -1,3 +1,1 @@
 """How topics are found. Start with recipe.py."""
-
-__all__: list[str] = []

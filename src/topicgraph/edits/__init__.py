@@ -1,3 +1,1 @@
 """Edits applied to a fitted model, and the workbook as one source of them."""
-
-__all__: list[str] = []

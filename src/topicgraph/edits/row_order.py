@@ -8,7 +8,7 @@ from itertools import groupby
 from topicgraph.edits.sheet_rows import tidy
 from topicgraph.report.csv_safe import storable
 from topicgraph.report.workbook import CUT
-from topicgraph.text.cleaning.cleaner import repair
+from topicgraph.text.cleaning.debris import repair
 from topicgraph.text.masking import mask
 
 _ESCAPE = re.compile("_x([0-9A-F]{4})_")  # How a workbook stores a control character.

@@ -1,3 +1,1 @@
 """From documents to a fitted model, and from a fitted model to labelled documents."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Whole tasks: from a model and any number of documents to a folder of results."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Drawing and writing only: the pages, the tables and the terminal."""
-
-__all__: list[str] = []

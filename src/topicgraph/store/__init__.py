@@ -1,3 +1,1 @@
 """What users keep: a model's files, a run's folder, and the migrations of older ones."""
-
-__all__: list[str] = []

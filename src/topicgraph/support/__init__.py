@@ -1,3 +1,1 @@
 """What every part needs: checks of settings, safe writes, the terminal, matrices and devices."""
-
-__all__: list[str] = []

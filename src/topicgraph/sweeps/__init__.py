@@ -1,3 +1,1 @@
 """What the jobs of a multirun show together: their comparison, its significance and its page."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Texts to word ids: the tokenizer, stop words, the vocabulary and the corpus."""
-
-__all__: list[str] = []

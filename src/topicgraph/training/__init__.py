@@ -5,5 +5,3 @@ import os
 # OpenMP's threads would spin between a small model's steps, and so take the cores from each other
 # on a busy machine. torch reads this when it is first imported.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-
-__all__: list[str] = []

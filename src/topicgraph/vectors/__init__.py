@@ -1,3 +1,1 @@
 """Vectors for words and for sentences, from pretrained models, from files or from the corpus."""
-
-__all__: list[str] = []

@@ -2,7 +2,8 @@
 
 import pytest
 
-from topicgraph.text.cleaning.cleaner import Cleaner, repair
+from topicgraph.text.cleaning.cleaner import Cleaner
+from topicgraph.text.cleaning.debris import repair
 
 SAID = "My card was declined at the shop."
 OLD = "We have sent your parcel."

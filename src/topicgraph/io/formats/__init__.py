@@ -1,3 +1,1 @@
 """A reader for each kind of file. Each gives a table."""
-
-__all__: list[str] = []

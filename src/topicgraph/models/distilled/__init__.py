@@ -1,3 +1,1 @@
 """The distilled model: its lesson, its student, its space of texts and the regions in it."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """``report.html``."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """What a text says, without its history, signature, handles and the exporter's marks."""
-
-__all__: list[str] = []

@@ -25,12 +25,9 @@ from topicgraph.text.cleaning import (
     stock_texts,
 )
 from topicgraph.text.cleaning.cues import Cues, Screen
-from topicgraph.text.cleaning.debris import repair
 from topicgraph.text.cleaning.recurring import Passages
 from topicgraph.text.strings import counted
 from topicgraph.wording import Message, Setting, hint
-
-__all__ = ["KINDS", "Cleaned", "Cleaner", "describe", "repair"]
 
 # A saved model names the rules that it was fitted with. A change that makes any text read
 # differently needs a new number, and must leave the old rules in place for the old one.
@@ -235,7 +232,7 @@ class Cleaner:
         if self.has_name_blocks:
             signing.append(_Rule("signatures", None, signatures.without_name_block))
         rules = [
-            _Rule("debris", debris.CUES, repair),
+            _Rule("debris", debris.CUES, debris.repair),
             _Rule("history", exporters.HTML_CUES, history.without_cited_html),
             _Rule("markup", exporters.HTML_CUES, exporters.without_html),
             _Rule("history", history.CUES, history.without_history),

@@ -1,3 +1,1 @@
 """Texts to lower-case words, in any script."""
-
-__all__: list[str] = []

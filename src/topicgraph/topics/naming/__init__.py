@@ -1,3 +1,1 @@
 """Names for topics and their parents, from their terms or from a language model."""
-
-__all__: list[str] = []
