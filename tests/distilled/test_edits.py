@@ -69,7 +69,7 @@ def test_a_split_undoes_a_merge():
 def test_an_added_topic_takes_its_theme_and_learns_its_words():
     model = fitted().add_topic("Garden", GARDEN[:5], TEXTS + GARDEN)
     assert (model.assign(GARDEN)["topic_name"] == "Garden").mean() > 0.85
-    assert (ids(model) == ids(fitted())).mean() > 0.99
+    np.testing.assert_array_equal(ids(model), ids(fitted()))
     assert {"tomato", "rose", "lawn"} & set(" ".join(model.top_words()[-1]).split())
 
 
@@ -97,18 +97,21 @@ def test_an_update_adds_what_is_new_and_names_what_is_quiet():
     model.update(month)
     assert (model.topic_names_[:4], model.topic_parents_[:4]) == (names, parents)
     assert model.new_topic_ids_ == model.topic_ids_[4:] != []
-    assert np.isin(ids(model, GARDEN), model.new_topic_ids_).mean() > 0.8
+    assert np.isin(ids(model, GARDEN), model.new_topic_ids_).mean() > 0.9
     assert model.quiet_topic_ids_ == [id_of(model, "delivery")]
     np.testing.assert_array_equal(ids(model), ids(fitted()))
     assert model.update(month).new_topic_ids_ == []
 
 
-def test_a_large_month_of_old_themes_seldom_splits_a_small_models_topics():
-    added = 0
-    for seed in range(6):
-        model = TopicModel("distilled", 4).fit(tickets(seed=seed)[0])
-        added += len(model.update(tickets(200, seed=50 + seed)[0]).new_topic_ids_)
-    assert added <= 2
+@pytest.mark.parametrize("seed", range(6))
+def test_a_large_month_of_old_themes_splits_none_of_a_small_models_topics(seed):
+    model = TopicModel("distilled", 4).fit(tickets(seed=seed)[0])
+    assert model.update(tickets(200, seed=50 + seed)[0]).new_topic_ids_ == []
+
+
+@pytest.mark.parametrize(("count", "added"), [(5, 0), (9, 0), (20, 1)])
+def test_a_new_topic_takes_ten_texts(count, added):
+    assert len(fitted().update(NEXT_MONTH + GARDEN[:count]).new_topic_ids_) == added
 
 
 def test_one_new_text_that_is_sent_again_and_again_becomes_a_topic():

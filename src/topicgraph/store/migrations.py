@@ -81,7 +81,8 @@ def _to_format_3(index: Index, run: Path) -> Index:
         index["cleaning"] = {"placeholders": [], "notices": [], "sentences": []} | index["cleaning"]
     if index["model"] == "distilled":
         ramps: Index = {f"view{number}.ramp": [] for number in range(index["state"]["views"])}
-        index["state"] = ramps | {"count_power": 0} | index["state"]
+        defaults = {"count_power": 0, "max_novelty": 1, "grain": 20}
+        index["state"] = ramps | defaults | index["state"]
         index["topics"]["words"] = {"partner_score": 0} | index["topics"]["words"]
         index["params"] |= TRAINING_PARAMS  # It ignored them, and a refit would refuse them.
     return index

@@ -22,12 +22,16 @@ MARGIN = 0.04  # for a topic from examples: old anchors lie among its texts, and
 
 _MIN_NEW_TEXTS = 10
 # A text's gain is how much nearer it is to other new texts than to the old anchors.
-_CANDIDATE_GAIN, _THEME_GAIN = 0.04, 0.1
-_MIN_MISFITS = 0.15  # of a new theme's texts; by chance a twentieth do not fit
+_CANDIDATE_GAIN, _THEME_GAIN, _SURE_GAIN = 0.04, 0.1, 0.3
+# Had a theme always been there, the fit would have seen some of it. Up to the first number of
+# texts it may have missed them by chance, and the theme needs the sure gain.
+_EXPECTED_TEXTS = (8, 25)
+_MIN_MISFITS = 0.15  # of a new theme's texts, short of the sure gain; by chance 6% do not fit
+# A text that is nearer to the old anchors than its theme is, by this part of the theme's gain, is
+# an old topic's, and would draw that topic's rows away.
+_NEARER = 0.5
 _SAME_THEME = 0.7  # the cosine from which two clusters are one theme
 _SAME_TOPIC = 0.85  # the cosine from which a theme is an old topic over again
-_MIN_MISFITS_INSIDE = 0.75  # of a theme whose texts all fall in one old topic
-_PULL = 0.9  # the least ratio of a text's cosine with a theme's misfits to that with an old anchor
 _THEMES = replace(SMOOTH, tolerance=0, min_size=2 * _MIN_NEW_TEXTS)
 
 
@@ -75,50 +79,61 @@ def seeded(examples: list[np.ndarray], points: np.ndarray, clusters: np.ndarray)
 
 def new_themes(regions: Regions, vectors: np.ndarray, seed: int) -> list[np.ndarray]:
     """The rows of each theme in ``vectors`` that the ``regions`` have no topic for."""
-    parts, similarity = regions.locate(vectors)
-    is_misfit = similarity < regions.threshold
-    if len(vectors) < _MIN_NEW_TEXTS or not is_misfit.any():
+    if len(vectors) < _MIN_NEW_TEXTS:
         return []
-    gain = find_anchors(vectors, seed)[1] - similarity
+    similarity = regions.locate(vectors)[1]
+    is_misfit = similarity < regions.threshold
+    gain = find_anchors(vectors, regions.grain, seed)[1] - similarity
     # More texts than the model was fitted on lie closer together, whatever they are about.
     usual = max(np.median(gain[~is_misfit]), 0) if (~is_misfit).mean() > 0.25 else 0
+    gain -= usual
     walk = walk_matrix(neighbor_graph(vectors, _NEIGHBORS))
-    is_among_new = walk @ (walk @ gain) >= usual + _CANDIDATE_GAIN
-    rows = np.flatnonzero(is_among_new & (is_misfit | (gain >= usual + _THEME_GAIN)))
+    is_among_new = walk @ (walk @ gain) >= _CANDIDATE_GAIN
+    candidates = np.flatnonzero(is_among_new & (is_misfit | (gain >= _THEME_GAIN)))
+
+    themes = []
+    for cluster in _clusters(vectors, candidates, seed):
+        nearer = similarity[cluster] - np.median(similarity[cluster])
+        rows = cluster[nearer <= _NEARER * np.median(gain[cluster])]
+        if len(rows) < _MIN_NEW_TEXTS:
+            continue
+        own_gain = find_anchors(vectors[rows], regions.grain, seed)[1] - similarity[rows] - usual
+        needed = _gain_needed(regions, len(rows) / len(vectors), is_misfit[rows])
+        is_old = (regions.centers @ _direction(vectors[rows])).max() >= _SAME_TOPIC
+        if np.median(own_gain) >= needed and not is_old:
+            themes.append(rows)
+    strays = np.flatnonzero(is_among_new & is_misfit & (gain >= _THEME_GAIN))
+    return sorted(_with_strays(themes, strays, vectors, regions), key=len, reverse=True)
+
+
+def _clusters(vectors: np.ndarray, rows: np.ndarray, seed: int) -> list[np.ndarray]:
+    """These ``rows``, theme by theme."""
     if len(rows) < _MIN_NEW_TEXTS:
         return []
-
     clusters = cluster_vectors(vectors[rows], None, seed, _THEMES, fewest=1)
     centers = unit(means(vectors[rows], clusters)[0])
-    clusters = connected_components(centers @ centers.T > _SAME_THEME)[1][clusters]
-    themes = [
-        theme
-        for theme in (rows[clusters == cluster] for cluster in range(clusters.max() + 1))
-        if len(theme) >= _MIN_NEW_TEXTS
-        and is_misfit[theme].sum() >= max(_MIN_MISFITS * len(theme), _MIN_NEW_TEXTS / 2)
-        and np.median(find_anchors(vectors[theme], seed)[1] - similarity[theme])
-        >= usual + _THEME_GAIN
-        and not _is_old(regions, vectors[theme], parts[theme], is_misfit[theme])
-    ]
-    themes = [t[_belongs(vectors[t], similarity[t], is_misfit[t], seed)] for t in themes]
-    return sorted(themes, key=len, reverse=True)
+    count, joined = connected_components(centers @ centers.T > _SAME_THEME)
+    return [rows[joined[clusters] == theme] for theme in range(count)]
 
 
-def _is_old(
-    regions: Regions, vectors: np.ndarray, parts: np.ndarray, is_misfit: np.ndarray
-) -> bool:
-    """Whether a theme is an old topic, or a corner of one, that too few anchors describe."""
-    likeness = regions.centers @ _direction(vectors)
-    is_inside = (parts == parts[0]).all() and is_misfit.mean() < _MIN_MISFITS_INSIDE
-    return bool(is_inside or likeness.max() >= _SAME_TOPIC)
+def _gain_needed(regions: Regions, share: float, is_misfit: np.ndarray) -> float:
+    """The gain from which a ``share`` of the new texts is more than a corner of an old topic."""
+    if is_misfit.mean() < _MIN_MISFITS:
+        return _SURE_GAIN
+    expected = share * len(regions.anchors) * regions.grain
+    return float(np.interp(expected, _EXPECTED_TEXTS, (_SURE_GAIN, _THEME_GAIN)))
 
 
-def _belongs(
-    vectors: np.ndarray, similarity: np.ndarray, is_misfit: np.ndarray, seed: int
-) -> np.ndarray:
-    """Which of a theme's texts are misfits, or about as near to those as to an old anchor."""
-    core = find_anchors(vectors[is_misfit], seed)[0]
-    return is_misfit | ((vectors @ core.T).max(1) > _PULL * similarity)
+def _with_strays(
+    themes: list[np.ndarray], strays: np.ndarray, vectors: np.ndarray, regions: Regions
+) -> list[np.ndarray]:
+    """A stray in no theme joins the nearest one, unless an old topic is nearer."""
+    if not themes:
+        return []
+    strays = np.setdiff1d(strays, np.concatenate(themes))
+    centers = np.vstack([*(_direction(vectors[rows]) for rows in themes), regions.centers])
+    nearest = (vectors[strays] @ centers.T).argmax(1)
+    return [np.append(rows, strays[nearest == theme]) for theme, rows in enumerate(themes)]
 
 
 def _direction(vectors: np.ndarray) -> np.ndarray:
@@ -127,7 +142,7 @@ def _direction(vectors: np.ndarray) -> np.ndarray:
 
 def adding(regions: Regions, themes: list[np.ndarray], seed: int, margin: float = 0) -> Regions:
     """A new part for each set of vectors."""
-    anchors = [find_anchors(vectors, seed)[0] for vectors in themes]
+    anchors = [find_anchors(vectors, regions.grain, seed)[0] for vectors in themes]
     owners = len(regions.centers) + np.repeat(np.arange(len(themes)), list(map(len, anchors)))
     centers = np.array([vectors.mean(0) for vectors in themes])
     return regions.with_rule(Rule("add", np.vstack(anchors), owners, margin=margin), centers)

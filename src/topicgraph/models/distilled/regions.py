@@ -10,7 +10,9 @@ import numpy as np
 from topicgraph.discovery.hierarchy import luck, means, small_clusters
 from topicgraph.support.matrices import membership, unit
 
-_TEXTS_PER_ANCHOR = 20
+# An anchor stands for a hundredth of the texts, within these numbers. With a dozen anchors, a
+# small model would not know the corners of its own topics, and take them for new themes.
+_GRAINS = (5, 20)
 _MISFIT_SHARE = 0.06  # of the training texts count as unlike their topic
 _SHRINKAGE = 0.5
 _CLASSIFIER_STEPS = 20
@@ -45,6 +47,7 @@ class Regions:
         second: A further part's cosine with what is left of a text, over the first part's with
             the text: up to the one it is chance, and from the other it has an equal share.
         reach: The part of ``threshold`` that a text needs to be taken by an added topic.
+        grain: The texts to an anchor. Later anchors keep to it, so that their cosines compare.
     """
 
     weights: np.ndarray
@@ -55,17 +58,20 @@ class Regions:
     radius: float = 0.85
     second: Sequence[float] = (0.27, 0.8)
     reach: float = 0.75
+    grain: int = _GRAINS[1]
 
     @classmethod
     def learn(cls, vectors: np.ndarray, clusters: np.ndarray, count: int, seed: int) -> Self:
         """``count`` parts, of which those beyond the ``clusters`` stay empty."""
-        anchors, similarity = find_anchors(vectors, seed)
+        grain = int(np.clip(len(vectors) // 100, *_GRAINS))
+        anchors, similarity = find_anchors(vectors, grain, seed)
         empty = ((0, count - clusters.max() - 1), (0, 0))
         return cls(
             weights=np.pad(_classifier(vectors, clusters), empty),
             centers=np.pad(unit(means(vectors, clusters)[0]), empty),
             anchors=anchors,
             threshold=float(np.quantile(similarity, _MISFIT_SHARE)),
+            grain=grain,
         )
 
     def locate(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -139,9 +145,9 @@ class Regions:
         return replace(cls(**{name: state[name] for name in cls.__dataclass_fields__}), rules=rules)
 
 
-def find_anchors(vectors: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def find_anchors(vectors: np.ndarray, grain: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The anchors, and each text's cosine with the nearest one as if it were a new text."""
-    count = math.ceil(len(vectors) / _TEXTS_PER_ANCHOR)
+    count = math.ceil(len(vectors) / grain)
     groups = small_clusters(vectors, count, luck(np.arange(len(vectors)), seed))
     sums = membership(groups, groups.max() + 1).T @ vectors
     cosines = vectors @ unit(sums).T

@@ -80,7 +80,8 @@ class TextSpace:
         weights: The length of each of the three kinds of feature, in a text.
         projection: From the views' directions, side by side, to the text's vector.
         novelty: Without a teacher, new words have no vector. Between these shares of unknown runs,
-            a text's vector turns into a hash of them, so that a new theme still stands apart.
+            a text's vector turns towards a hash of them, so that a new theme still stands apart.
+        max_novelty: How far it turns. What is left of a misspelt word must still choose its topic.
         count_power: A feature weighs its count in a text to this power.
     """
 
@@ -92,6 +93,7 @@ class TextSpace:
     views: tuple[View, ...] = ()
     projection: np.ndarray | None = None
     novelty: Sequence[float] = ()
+    max_novelty: float = 0.65
     count_power: float = _COUNT_POWER
 
     @classmethod
@@ -196,7 +198,8 @@ class TextSpace:
         x = unit(np.hstack([view.directions(features) for view in self.views]) @ self.projection)
         if self.novelty:
             shares, sums = self.pieces.unknown(texts)
-            weight = np.interp(shares, self.novelty, (0, 1)).astype(np.float32)[:, None]
+            weight = np.interp(shares[:, None], self.novelty, (0, self.max_novelty))
+            weight = weight.astype(np.float32)
             x = unit((1 - weight) * x + weight * unit(sums[:, : x.shape[1]]))
         return x
 
@@ -216,6 +219,7 @@ class TextSpace:
             "feature_weights": list(self.weights),
             "projection": self.projection,
             "novelty": list(self.novelty),
+            "max_novelty": self.max_novelty,
             "count_power": self.count_power,
             "views": len(self.views),
             **views,
@@ -237,6 +241,7 @@ class TextSpace:
             views,
             state["projection"],
             state["novelty"],
+            state["max_novelty"],
             state["count_power"],
         )
 
