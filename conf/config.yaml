@@ -9,6 +9,7 @@ defaults:
   - experiment: null
 
 seed: 0
+by: null  # text or passage: what gets a topic; distilled takes reviews by passage
 sentence_encoder: null  # a Hugging Face model's name, or a folder; for distilled and spectral
 
 text:

@@ -18,7 +18,7 @@ from topicgraph.edits.apply import apply_edit
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fit import fit_model
-from topicgraph.fitting.fitted import Fitted
+from topicgraph.fitting.fitted import CHUNK_ROWS, Fitted
 from topicgraph.fitting.settings import Settings, check_device
 from topicgraph.io.in_memory import as_records, documents_of
 from topicgraph.io.records import Records
@@ -27,6 +27,7 @@ from topicgraph.jobs.output import Order
 from topicgraph.jobs.report_settings import ReportSettings
 from topicgraph.jobs.scoring import Scoring
 from topicgraph.jobs.typed_edits import apply_workbook
+from topicgraph.report.mention_table import mention_columns, mentions_table
 from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import assignments_table, examples_table, topics_table
 from topicgraph.store.migrations import migrate_checkpoint
@@ -68,6 +69,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
             ``"spectral"`` needs no download. Also ``"dwgtm"``, ``"graphbtm"``, ``"prodlda"``, a
             baseline's or a plugin's name, or a class from ``topicgraph.models``.
         num_topics: Unless the model chooses, 20 by default, and fewer for under 800 documents.
+        by: ``"text"`` gives each text one topic, and ``"passage"`` each point that it makes. By
+            default ``"distilled"`` takes reviews by passage; ``by_`` says what it chose.
         model_options: The model's own settings, such as ``{"sample_size": 3}``.
         language: Whose stop words to remove: ``"auto"``, ``"none"``, or codes such as ``"de"``.
         stop_words: Further stop words: a list, or a file with one a line.
@@ -97,6 +100,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         verbose: Whether to show progress, and to print what :meth:`write_results` writes.
 
     Attributes:
+        by_: ``"text"`` or ``"passage"``.
         topic_ids_: Each topic's permanent id: ``"T1"``, ``"T2"`` and so on.
         topic_names_: Each topic's name.
         topic_parents_: The name of each topic's parent.
@@ -113,6 +117,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         model: str | type = RECOMMENDED,
         num_topics: int | None = None,
         *,
+        by: str | None = None,
         model_options: Mapping[str, Any] | None = None,
         language: str | Sequence[str] = "auto",
         stop_words: Sequence[str] | str | None = None,
@@ -143,6 +148,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
     ) -> None:
         self.model = model
         self.num_topics = num_topics
+        self.by = by
         self.model_options = model_options
         self.language = language
         self.stop_words = stop_words
@@ -209,6 +215,21 @@ class TopicModel(TransformerMixin, BaseEstimator):
         table = pd.concat([assignments_table(state.topics, found) for found in chunks])
         return table.set_axis(docs.index if isinstance(docs, pd.Series) else range(len(table)))
 
+    def mentions(self, docs: Docs, *, embeddings: ArrayLike | None = None) -> "pd.DataFrame":
+        """A row for each time that a document speaks of a topic.
+
+        The columns are ``row`` (the document's position), ``start`` and ``end`` (the passage is
+        ``document[start:end]``), ``topic_id``, ``topic_name`` and ``tone``.
+        """
+        state, documents = self._state(), documents_of(docs)
+        ids, names = state.topics.ids, state.topics.names
+        starts = range(0, len(documents) or 1, CHUNK_ROWS)
+        chunks = zip(starts, state.label_chunks(documents, embeddings), strict=True)
+        return mentions_table(
+            (start, mention_columns(found.mentions, documents[start:][:CHUNK_ROWS], ids, names))
+            for start, found in chunks
+        )
+
     def score(self, X: Docs, y: object = None, *, embeddings: ArrayLike | None = None) -> float:
         """The mean log-probability of every second word, given the document's other words.
 
@@ -218,6 +239,11 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return self._state().completion_score(X, embeddings)
 
     # Reading the topics
+
+    @property
+    def by_(self) -> str:
+        """What gets a topic: each ``"text"``, or each ``"passage"``."""
+        return self._state().by
 
     @property
     def topic_ids_(self) -> list[str]:
@@ -267,7 +293,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         columns = {
             "topic": range(len(topics)),
             "name": topics.names,
-            "share": topics.shares,
+            "share": self._state().shares,
             "words": [" ".join(words) for words in self.top_words()],
             "topic_id": topics.ids,
             "parent": topics.parents,

@@ -76,7 +76,7 @@ def test_running_totals_give_what_the_whole_file_does(streaming, threads):
     assert_same_counts("streamed")
     tables = (pd.read_csv(f"{run}/documents.csv") for run in ("streamed", "whole"))
     pd.testing.assert_frame_equal(*tables)
-    assert names_in("streamed") == names_in("whole") - {"doc_topics.npy"}
+    assert names_in("streamed") == names_in("whole") - {"doc_topics.npy", "mentions.csv"}
     assert "--doc-topics writes it" in printed
     assert "in 1,500 documents" in Path("streamed/report.html").read_text(encoding="utf-8")
 

@@ -100,7 +100,7 @@ def spike_rows(result: Result, periods: Periods, spikes: list[Spike]) -> list[np
     """The documents that each spike counts. A sample may have none of them."""
     groups, found = by_group(result), []
     for spike in spikes:
-        rows = np.flatnonzero(result.counted == spike.topic)
+        rows = result.rows_of(spike.topic)
         rows = rows[periods.index[rows] == periods.labels.index(spike.period)]
         if groups and spike.group is not None:
             rows = rows[groups.index[rows] == groups.labels.index(spike.group)]
@@ -132,8 +132,9 @@ class _Timeline:
         self.totals = self._count(self._dated)
 
     def topic_counts(self) -> Iterator[np.ndarray]:
-        topics = self._kinds.counted
-        return (self._count(self._dated & (topics == k)) for k in range(self.num_topics))
+        counts = self._kinds.topics_by(self._cells, self.totals.size, self._dated).tocsc()
+        shape = self.totals.shape
+        return (counts[:, [k]].toarray().reshape(shape) for k in range(self.num_topics))
 
     def _count(self, chosen: np.ndarray) -> np.ndarray:
         shape = (len(self.groups) + 1, len(self.periods))

@@ -11,6 +11,10 @@ CANDIDATES_PER_EXAMPLE = 200
 
 def example_rows(result: Result, n: int) -> list[list[int]]:
     """For each topic, up to ``n`` typical documents, best first and no two of them alike."""
+    if passages := result.passages:
+        assert passages.text_rows is not None
+        found = (passages.text_rows[rows].tolist() for rows in example_rows(passages, 2 * n))
+        return [list(dict.fromkeys(rows))[:n] for rows in found]
     score = probabilities(result.theta, result.assignments) * _typicality(result)
     return [
         _distinct(ranked[: n * CANDIDATES_PER_EXAMPLE], result.corpus, n)

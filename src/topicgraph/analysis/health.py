@@ -41,18 +41,19 @@ def what_was_checked(result: Result) -> str:
         own = ["the new texts fit the topics"]
     else:
         own = ["no topic is a catch-all, a duplicate or unused"]
-    checks = [*trust.checks_made(result), *own, "few rows lack a topic"]
-    caveat = trust.checks_left_out(result)
+    checks = [*trust.checks_made(result.units), *own, "few rows lack a topic"]
+    caveat = trust.checks_left_out(result.units)
     return f"Checked that {'; that '.join(checks[:-1])}; and that {checks[-1]}. {caveat}".strip()
 
 
 def _findings(result: Result) -> list[Finding]:
+    texts, result = result, result.units  # Topics are judged by what they were given to.
     doubts = list(trust.doubts(result))
-    if result.misfits_apart:  # A topic is not at fault for being rare in one month's texts.
-        return [*doubts, *_misfits(result), *_unassigned_documents(result)]
+    if texts.misfits_apart:  # A topic is not at fault for being rare in one month's texts.
+        return [*doubts, *_misfits(texts), *_unassigned_documents(texts)]
     of_input = [
-        *trust.repeated_text(result),
-        *_unassigned_documents(result),
+        *trust.repeated_text(texts),
+        *_unassigned_documents(texts),
         *_lost_words(result.filters),
     ]
     if doubts := [*_collapsed(result), *doubts]:  # Then nothing else about the topics means much.
@@ -191,7 +192,8 @@ def _misfits(result: Result) -> Iterator[Finding]:
 
 
 def _unassigned_documents(result: Result) -> Iterator[Finding]:
-    if result.apart.unassigned <= MAX_UNASSIGNED * result.total:
+    # A review may well be of no theme: "Thank you!"
+    if result.apart.unassigned - result.statuses["no_theme"] <= MAX_UNASSIGNED * result.total:
         return
     causes = {
         "empty": ("empty", hint("Check that {dataset.text_column} names the right column.")),
@@ -202,10 +204,11 @@ def _unassigned_documents(result: Result) -> Iterator[Finding]:
         "no_known_words": ("with no known word", _keep_rare_words(result.filters)),
     }
     counts = result.statuses
+    lacking = sum(counts[key] for key in causes)
     reasons = ", ".join(f"{counts[key]:,} {why}" for key, (why, _) in causes.items() if counts[key])
     yield Finding(
         "unassigned_documents",
-        f"No topic for {result.apart.unassigned / result.total:.0%} of the documents: {reasons}.",
+        f"No topic for {lacking / result.total:.0%} of the documents: {reasons}.",
         causes[max(causes, key=counts.__getitem__)][1],
     )
 

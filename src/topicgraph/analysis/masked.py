@@ -28,7 +28,7 @@ def masked(result: Result, hidden_terms: Collection[str] = ()) -> Result:
     lists = {
         key: private.without(result.metrics[key]) for key in _WORD_LISTS if key in result.metrics
     }
-    return replace(
+    hidden = replace(
         _with_masked_groups(_with_masked_ids(result)),
         mask=True,
         vocabulary=[NUMBER if term in private else term for term in result.vocabulary],
@@ -40,6 +40,10 @@ def masked(result: Result, hidden_terms: Collection[str] = ()) -> Result:
         notes=masked_values(result.notes),
         title=masked_values(result.title),
     )
+    if passages := result.passages:
+        words = ("mask", "vocabulary", "top_words", "names", "parents", "metrics")
+        hidden.passages = replace(passages, **{name: getattr(hidden, name) for name in words})
+    return hidden
 
 
 def masked_columns(result: Result, rows: int) -> list[tuple[str, Sequence[str]]]:

@@ -2,11 +2,15 @@
 
 import re
 import textwrap
-from itertools import accumulate
+from itertools import accumulate, compress
+
+import numpy as np
 
 from topicgraph.analysis.result import Result
+from topicgraph.text.alignment import carry_spans
 from topicgraph.text.cleaning.debris import repair
 from topicgraph.text.masking import mask
+from topicgraph.text.passages import Span
 from topicgraph.text.strings import as_text, encodable, one_line
 from topicgraph.text.tokens.tokenizer import tokenize
 from topicgraph.topics.naming.term_table import word_roots
@@ -14,7 +18,9 @@ from topicgraph.topics.naming.term_table import word_roots
 _SEARCHED = 50_000  # The characters of a document in which its telling part is sought.
 _SENTENCE_END = re.compile(r"(?<=[.!?।])\s+|(?<=[。！？])|\n")
 _SALUTATION = re.compile(r"\A[^,:\n]{1,40}[,:] ")
+_SPACE = re.compile(" ")
 _CUT = "… "
+_AROUND_A_PASSAGE = 240  # characters; more would bury it
 
 
 def quote(result: Result, row: int) -> str:
@@ -23,12 +29,62 @@ def quote(result: Result, row: int) -> str:
     return mask(text) if result.mask else text
 
 
-def excerpt(result: Result, row: int, length: int) -> str:
-    """A ``quote`` on one line of at most ``length`` characters.
+def mention_spans(result: Result, row: int, shown: str) -> list[Span]:
+    """Where each of a document's mentions lies in ``shown``, which is all of its ``quote``."""
+    assert result.mentions is not None
+    mentions = result.mentions.of_row(row)
+    if result.mentions.spans is None:
+        return [(0, len(shown))] * len(mentions)
+    spans = result.mentions.spans[mentions].tolist()
+    return carry_spans(spans, as_text(result.records.texts[row]), shown)
 
-    A longer one gives the run of sentences that is richest in its topic's top words.
+
+def excerpt(result: Result, row: int, length: int, topic: int | None = None) -> str:
+    """A ``quote`` on one line of at most ``length`` characters: its part on ``topic``.
+
+    That is by default its main one.
     """
-    text, topic = quote(result, row)[:_SEARCHED], result.assignments[row]
+    return marked_excerpt(result, row, length, topic)[0]
+
+
+def marked_excerpt(
+    result: Result, row: int, length: int, topic: int | None = None
+) -> tuple[str, list[Span]]:
+    """An ``excerpt``, and where the topic's passages lie in it, if the documents were cut."""
+    topic = int(result.assignments[row]) if topic is None else topic
+    if result.mentions is None or result.mentions.spans is None:
+        return _richest_sentences(result, row, length, topic), []
+    line = one_line(quote(result, row), _SEARCHED)
+    topics = result.mentions.topics[result.mentions.of_row(row)]
+    spans = list(compress(mention_spans(result, row, line), topics == topic))
+    if not spans:
+        return one_line(line, length), []
+
+    def worth(span: Span) -> float:
+        return sum(_top_words_in(line[slice(*span)], result.top_words[topic], None).values())
+
+    start = _window(line, max(spans, key=worth), min(length, _AROUND_A_PASSAGE))
+    opening = _CUT * (start > 0)
+    text = one_line(opening + line[start:], min(length, _AROUND_A_PASSAGE))
+    marks = np.clip(np.array(spans) + len(opening) - start, len(opening), len(text)).tolist()
+    return text, [(first, last) for first, last in marks if first < last]
+
+
+def _window(line: str, passage: Span, length: int) -> int:
+    """Where to begin so that a passage comes early and whole: at its sentence, if that is near."""
+    start, end = passage
+    earliest = max(start - length // 4, end - length + 2 * len(_CUT))
+    if earliest <= 0 or len(line) <= length:
+        return 0
+    for boundary in _SENTENCE_END, _SPACE:
+        if (found := boundary.search(line, earliest, start)) is not None:
+            return found.end()
+    return start
+
+
+def _richest_sentences(result: Result, row: int, length: int, topic: int) -> str:
+    """Of a long document, the run of sentences that is richest in the topic's top words."""
+    text = quote(result, row)[:_SEARCHED]
     whole = one_line(text, _SEARCHED)
     if len(whole) <= length or topic < 0:
         return one_line(whole, length)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from topicgraph.analysis.totals import Placed, Totals
+from topicgraph.analysis.totals import Placed, Totals, of_parents
 from topicgraph.io.records import ROLES, Records
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.preprocessor import STATUSES
@@ -21,6 +22,10 @@ SCORE_NAMES = {
     "umass": "UMass",
     "tsc": "TSC",
 }
+SHARE_OF_MENTIONS = (
+    "A share is that of the texts that mention a topic. A text can mention several, so the "
+    "shares add up to more than 100%."
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,9 @@ class Result(Placed):
         positions: The sample's places among all documents.
         can_split: Whether the model takes the edits that move texts.
         mentions: Those of the documents, if one can have more than its main topic.
+        passages: The same view of their passages, if they were cut. Nothing is quoted from it,
+            since masking needs the whole text.
+        text_rows: In that view, each passage's document.
     """
 
     records: Records
@@ -98,6 +106,23 @@ class Result(Placed):
     positions: Sequence[int] | None = None
     can_split: bool = False
     mentions: Mentions | None = None
+    passages: "Result | None" = None
+    text_rows: np.ndarray | None = None
+
+    @property
+    def units(self) -> "Result":
+        """The view of what the model gave topics to: the passages, or else the documents."""
+        return self.passages or self
+
+    @property
+    def share_is(self) -> str:
+        """What a reader must know of the sizes and shares, if anything."""
+        return SHARE_OF_MENTIONS if self.mentions else ""
+
+    @property
+    def counted_column(self) -> dict[str, str]:
+        """The same as a column, for tables that have no room for a note."""
+        return {"counted": "texts that mention the topic"} if self.mentions else {}
 
     @property
     def num_topics(self) -> int:
@@ -112,12 +137,36 @@ class Result(Placed):
             return self.streamed
         placed = self.assignments, self.status, self.fits, self.misfits_apart
         roles = {role: getattr(self.records, role) for role in ROLES}
-        return Totals(np.ones(len(self.status), np.int64), *placed, **roles)
+        ones = np.ones(len(self.status), np.int64)
+        return Totals(ones, self.members, of_parents(self.members, self.parents), *placed, **roles)
+
+    @cached_property
+    def members(self) -> sparse.csr_array:
+        """``[N, K]``: 1 where a document is counted in a topic."""
+        mentions = self.mentions or Mentions.of_whole_texts(self.assignments)
+        kept = ~self.misfits[mentions.rows]
+        counted = Mentions(mentions.rows[kept], mentions.topics[kept])
+        return counted.members(len(self.assignments), self.num_topics)
+
+    def rows_of(self, topic: int) -> np.ndarray:
+        """The documents that are counted in a topic."""
+        columns = self._members_by_topic
+        return columns.indices[columns.indptr[topic] : columns.indptr[topic + 1]]
+
+    @cached_property
+    def _members_by_topic(self) -> sparse.csc_array:
+        return self.members.tocsc()
 
     @cached_property
     def sizes(self) -> np.ndarray:
         """The number of documents counted in each topic."""
-        return self.totals.count_by(self.totals.counted, self.num_topics, self.totals.counted >= 0)
+        return ~self.totals.misfits @ self.totals.of_topics
+
+    @cached_property
+    def parent_sizes(self) -> dict[str, int]:
+        """The number of documents counted in any topic of each parent."""
+        sizes = ~self.totals.misfits @ self.totals.of_parents
+        return dict(zip(dict.fromkeys(self.parents), sizes.tolist(), strict=True))
 
     @cached_property
     def total(self) -> int:
@@ -138,9 +187,9 @@ class Result(Placed):
 
     @cached_property
     def apart(self) -> Apart:
-        """With ``sizes``, this accounts for every document."""
+        """The documents that are counted in no topic."""
         dropped, misfits = self.statuses["dropped"], self.totals.count(self.totals.misfits)
-        unassigned = self.total - int(self.sizes.sum()) - misfits - dropped
+        unassigned = self.total - self.totals.count(self.totals.counted >= 0) - misfits - dropped
         return Apart(self.statuses["no_answer"], misfits, dropped, unassigned)
 
     @cached_property

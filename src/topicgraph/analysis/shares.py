@@ -26,6 +26,8 @@ class Breakdown:
         index: Each document's part.
         kinds: The same for each entry of the result's ``totals``.
         counts: ``[part, topic + 1]``, without non-answers. Column 0 holds those in no topic.
+        parents: ``[part, parent]``.
+        totals: Each part's documents, without non-answers.
     """
 
     result: Result
@@ -33,17 +35,16 @@ class Breakdown:
     index: np.ndarray
     kinds: np.ndarray
     counts: sparse.csr_array
-
-    @property
-    def totals(self) -> np.ndarray:
-        return self.counts.sum(axis=1)
+    parents: sparse.csr_array
+    totals: np.ndarray
 
     def count(self, chosen: np.ndarray) -> np.ndarray:
         """How many of each part's documents a mask over the ``totals`` has chosen."""
         return self.result.totals.count_by(self.kinds, len(self.labels), chosen)
 
     def __getitem__(self, parts: slice) -> "Breakdown":
-        return replace(self, labels=self.labels[parts], counts=self.counts[parts])
+        names = ("labels", "counts", "parents", "totals")
+        return replace(self, **{name: getattr(self, name)[parts] for name in names})
 
 
 def wilson_interval(count: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -117,13 +118,16 @@ def shares_table(breakdown: Breakdown, part: str, names: Sequence[str]) -> "pd.D
             "topic_id": np.array(["", *result.topic_ids], object)[columns],
             "parent": np.array(["", *map(encodable, result.parents)], object)[columns],
             **{key: breakdown.count(mask)[rows] for key, mask in apart.items() if mask.any()},
+            **result.counted_column,
         }
     ).round(6)
 
 
 def _count(result: Result, labels: list[str], index: np.ndarray, kinds: np.ndarray) -> Breakdown:
     totals = result.totals
-    rows = np.flatnonzero(totals.answered)
-    cells = (totals.sizes[rows], (kinds[rows], totals.counted[rows] + 1))
-    counts = sparse.csr_array(cells, shape=(len(labels), result.num_topics + 1))
-    return Breakdown(result, labels, index, kinds, counts)
+    answers = kinds, len(labels), totals.answered
+    in_none = totals.count_by(kinds, len(labels), totals.answered & (totals.counted < 0))
+    counts = sparse.hstack([sparse.csr_array(in_none[:, None]), totals.topics_by(*answers)], "csr")
+    counts.sort_indices()
+    parents = totals.parents_by(*answers)
+    return Breakdown(result, labels, index, kinds, counts, parents, totals.count_by(*answers))

@@ -7,12 +7,16 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from topicgraph.io.columns.spellings import usual_spellings
 from topicgraph.io.dates.days import day_part
 from topicgraph.io.records import ROLES, Records
+from topicgraph.support.matrices import membership
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.labels import Labels
+
+_DOCUMENTS, _OF_TOPIC, _OF_PARENT = range(3)  # What a row of a running table counts.
 
 
 class Placed:
@@ -37,15 +41,34 @@ class Placed:
 
     @cached_property
     def counted(self) -> np.ndarray:
-        """The topic of each in every count and share, or -1."""
+        """The main topic of each, or -1 if it is counted in none."""
         return np.where(self.misfits, -1, self.assignments)
+
+
+def parent_numbers(parents: Sequence[str]) -> np.ndarray:
+    """Each topic's parent, numbered as they first appear."""
+    numbers = {parent: number for number, parent in enumerate(dict.fromkeys(parents))}
+    return np.array([numbers[parent] for parent in parents], int)
+
+
+def of_parents(members: sparse.csr_array, parents: Sequence[str]) -> sparse.csr_array:
+    """From documents by topics to documents by parents. Two topics of one parent count once."""
+    children = membership(parent_numbers(parents), len(set(parents)))
+    return (members @ children).minimum(1).astype(np.int64)
 
 
 @dataclass(eq=False)
 class Totals(Placed):
-    """One entry for each kind of document: ``sizes`` of them have this topic, group and so on."""
+    """One entry for each kind of document: ``sizes`` of them have this topic, group and so on.
+
+    Attributes:
+        of_topics, of_parents: For each entry, the documents that mention each topic or parent.
+            Where documents are streamed, these counts have entries of their own, of size 0.
+    """
 
     sizes: np.ndarray
+    of_topics: sparse.csr_array
+    of_parents: sparse.csr_array
     assignments: np.ndarray
     status: np.ndarray
     fits: np.ndarray | None
@@ -62,11 +85,23 @@ class Totals(Placed):
         """The same for each of ``length`` parts, where ``index`` has each kind's part."""
         return np.bincount(index[chosen], self.sizes[chosen], length).astype(np.int64)
 
+    def topics_by(self, index: np.ndarray, length: int, chosen: np.ndarray) -> sparse.csr_array:
+        """Parts by topics: the documents of the ``chosen`` kinds that are counted in each."""
+        return self._summing(index, length, chosen) @ self.of_topics
+
+    def parents_by(self, index: np.ndarray, length: int, chosen: np.ndarray) -> sparse.csr_array:
+        return self._summing(index, length, chosen) @ self.of_parents
+
+    def _summing(self, index: np.ndarray, length: int, chosen: np.ndarray) -> sparse.csr_array:
+        parts = membership(np.where(chosen & ~self.misfits, index, -1), length)
+        return sparse.csr_array(parts.T, dtype=np.int64)
+
 
 class RunningTotals:
     """The sum of chunks' counts, in memory that follows the kinds and not the documents.
 
-    A table's columns are a topic, a status, whether it fits, a code for each role, and a size.
+    A table's columns are a topic, a status, whether it fits, a code for each role, what the row
+    counts, and a size. A row that counts a parent's mentions has its number for a topic.
     """
 
     def __init__(self) -> None:
@@ -74,15 +109,22 @@ class RunningTotals:
         self._tables: list[np.ndarray] = []
 
     @classmethod
-    def of(cls, records: Records, labels: Labels) -> Self:
+    def of(cls, records: Records, labels: Labels, parents: Sequence[str]) -> Self:
         """One chunk's. Of a time, only the day is kept."""
         self, blank = cls(), [""] * len(records)
         days = list(map(day_part, records.times)) if records.times else blank
         cells = records.labels or blank, records.groups or blank, days
         fits = labels.topics >= 0 if labels.fits is None else labels.fits
         placed = labels.topics, labels.status, fits
-        ones = np.ones(len(records), int)
-        self._tables.append(np.column_stack([*placed, *map(self._encode, ROLES, cells), ones]))
+        counts = np.full((len(records), 2), (_DOCUMENTS, 1))
+        documents = np.column_stack([*placed, *map(self._encode, ROLES, cells), counts])
+        members = labels.mentions.members(len(records), len(parents))
+        tables = [documents]
+        for level, matrix in (_OF_TOPIC, members), (_OF_PARENT, of_parents(members, parents)):
+            rows, columns = matrix.nonzero()
+            tables.append(mentions := documents[rows])
+            mentions[:, 0], mentions[:, -2] = columns, level
+        self._tables = [np.vstack(tables)]
         return self
 
     def add(self, other: Self) -> None:
@@ -93,9 +135,15 @@ class RunningTotals:
         if sum(map(len, self._tables)) > 2 * len(self._tables[0]):
             self._tables = [self._sum()]
 
-    def finish(self, sample: Records, misfits_apart: bool) -> Totals:
+    def finish(self, sample: Records, misfits_apart: bool, parents: Sequence[str]) -> Totals:
         """The groups and labels get their commonest spelling, in the ``sample`` too."""
-        topics, status, fits, *coded, sizes = self._sum().T
+        topics, status, fits, *coded, levels, numbers = self._sum().T
+        sizes = np.where(levels == _DOCUMENTS, numbers, 0)
+
+        def mentions(level: int, width: int) -> sparse.csr_array:
+            rows = np.flatnonzero(levels == level)
+            return sparse.csr_array((numbers[rows], (rows, topics[rows])), (len(sizes), width))
+
         columns = {}
         for role, codes in zip(ROLES, coded, strict=True):
             if (cells := getattr(sample, role)) is None:
@@ -107,7 +155,8 @@ class RunningTotals:
                 values = [usual[value] for value in values]
                 setattr(sample, role, [usual[cell] for cell in cells])
             columns[role] = np.array(values, object)[codes].tolist()
-        return Totals(sizes, topics, status, fits > 0, misfits_apart, **columns)
+        spoken = mentions(_OF_TOPIC, len(parents)), mentions(_OF_PARENT, len(set(parents)))
+        return Totals(sizes, *spoken, topics, status, fits > 0, misfits_apart, **columns)
 
     def _encode(self, role: str, cells: Sequence[str]) -> np.ndarray:
         codes = self._codes[role]

@@ -46,6 +46,7 @@ _FILE = [
 ]
 _TOPICS = [
     Flag("--topics", "model.num_topics", "N", "how many (default: the model chooses)", _WHOLE),
+    Flag("--by", "by", "UNIT", "text or passage: what gets a topic (default: passages of reviews)"),
     Flag("--model", "model", "NAME", f"{RECOMMENDED} (default), spectral, dwgtm, lda, ..."),
     Flag("--encoder", "sentence_encoder", "NAME", "a sentence-transformers model, or none"),
     Flag("--encoder-texts", "model.teacher_texts", "N", "the most texts that it reads, or all"),

@@ -39,6 +39,7 @@ def estimator_params(config: Config, folder: Path | None) -> dict[str, Any]:
     params = {
         "model": name,
         "num_topics": options.pop("num_topics", None),
+        "by": config["by"],
         "model_options": options,
         "word_vectors": config["word_vectors"],
         "sentence_encoder": config["sentence_encoder"],

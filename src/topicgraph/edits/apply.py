@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from topicgraph.edits import moves
+from topicgraph.edits.passages import move_passages
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.fitted import Fitted
 from topicgraph.support.checks import Count, check_value
@@ -43,6 +44,8 @@ def apply_edit(fitted: Fitted, edit: Edit, documents: Sequence[Any] = ()) -> Fit
 
 def _applied(fitted: Fitted, edit: Edit, documents: Sequence[Any]) -> Fitted:
     match edit:
+        case Split() | Add() | Correct() | Update() if fitted.reader.cutter:
+            return move_passages(_applied, fitted, edit, documents)
         case Split():
             return moves.split(fitted, edit, documents)
         case Add():

@@ -99,7 +99,7 @@ def update(fitted: Fitted, documents: Sequence[Any]) -> Fitted:
 def readable(fitted: Fitted, documents: Sequence[Any]) -> Inputs:
     """Texts that are to stand for a topic; or an error, if one cannot."""
     model = editable(fitted.model, fitted.name, "Correcting a row")
-    inputs = fitted.reader.read(documents).inputs()
+    inputs = fitted.reader.whole.read(documents).inputs()
     inputs.require(model.can_read(inputs), list(map(as_text, documents)))
     return inputs
 

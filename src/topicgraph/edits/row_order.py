@@ -19,6 +19,13 @@ def key_parts(key: str) -> list[str]:
     return [*key.split(":"), "", ""][:3]
 
 
+def key_span(key: str) -> slice | None:
+    """Where a mention's passage lies in its document; ``None`` for a document's own key."""
+    offsets = key.split(":")[3:]
+    is_span = len(offsets) == 2 and all(map(str.isdecimal, offsets))
+    return slice(*map(int, offsets)) if is_span else None
+
+
 def shows(cell: str, text: str) -> bool:
     """Whether ``cell`` is ``text``, but for what was masked or cut."""
     hidden = mask(repair(text))

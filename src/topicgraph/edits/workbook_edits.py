@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from topicgraph.edits.row_order import first_displaced, key_parts, shows
+from topicgraph.edits.row_order import first_displaced, key_parts, key_span, shows
 from topicgraph.edits.sheet_rows import SheetRow, read_sheets, tidy
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.names import fold
@@ -36,6 +36,7 @@ class Edits:
         merges: Groups of ids, each with the topic that takes the others first.
         corrections: The id of the right topic, by the document's position in the run.
         texts: The corrected documents, by the same.
+        passages: The id of the right topic, by the text of a corrected passage.
         notes: What was passed over and the user should be told.
     """
 
@@ -45,6 +46,7 @@ class Edits:
     drops: list[str] = field(default_factory=list)
     corrections: dict[int, str] = field(default_factory=dict)
     texts: dict[int, Any] = field(default_factory=dict, compare=False)
+    passages: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def values(self) -> list[Edit]:
@@ -56,6 +58,7 @@ class Edits:
             Rename(dict(self.names.items())),
             Reparent(dict(self.parents.items())),
             Correct(texts, list(self.corrections.values())),
+            Correct(list(self.passages), list(self.passages.values()), are_passages=True),
         ]
         return [edit for edit in edits if edit.subjects]
 
@@ -66,6 +69,7 @@ class Edits:
             ("topic", "merged into others"): sum(len(group) - 1 for group in self.merges),
             ("topic", "dropped"): len(self.drops),
             ("row", "corrected"): len(self.corrections),
+            ("mention", "corrected"): len(self.passages),
         }
         done = [f"{counted(count, noun)} {how}" for (noun, how), count in counts.items() if count]
         return f"Applied: {', '.join(done)}." if done else "Nothing was changed in the workbook."
@@ -89,11 +93,12 @@ def read_edits(
     sheets = read_editable_sheets(Path(path))
     reader = _Reader(topic_ids, names, parents)
     reader.find_topics(sheets["Topics"])
+    documents, mentions = sheets.get("Documents", []), sheets.get("Mentions", [])
     if not reader.mistakes:
-        reader.check_order(sheets.get("Documents", []))
+        reader.check_order(documents, mentions)
     if not reader.mistakes:  # With another model's topics, every other cell would be one too.
         reader.read_topics()
-        reader.read_documents(sheets.get("Documents", []), texts, check)
+        reader.read_documents([*documents, *mentions], texts, check)
     if mistakes := reader.mistakes:
         more = len(mistakes) - MISTAKES_SHOWN
         lines = mistakes[:MISTAKES_SHOWN] + [f"and {more:,} more."] * (more > 0)
@@ -105,7 +110,10 @@ def read_edits(
 def read_editable_sheets(path: Path) -> dict[str, list[SheetRow]]:
     headings = {title: {"topic_id", *HIDDEN, *typed} for title, typed in TO_TYPE_IN.items()}
     headings["Documents"].add("text")
+    headings["Mentions"].add("passage")
     sheets = read_sheets(path, headings)
+    # Only passages have keys. The mentions of whole texts are corrected as documents.
+    sheets["Mentions"] = [row for row in sheets.get("Mentions", []) if "key" in row]
     if "Topics" not in sheets:
         raise TopicGraphError(f"{path} has no sheet called Topics. Give that sheet its name back.")
     return sheets
@@ -119,8 +127,11 @@ class _Mistake(Exception):
 def _check_text(row: SheetRow, heading: str, document: Any, check: Check) -> None:
     """A corrected row must show the document that its key names, and the model must take it."""
     text = as_text(document)
-    if "text" in row and not shows(row["text"], text):
-        cause = f"The text in {row.address('text')} is not the one that was written in this row."
+    column = "passage" if key_span(row["key"]) else "text"
+    # A passage was masked within its text, so what was taken from it cannot be told here.
+    is_masked = column == "passage" and (EMAIL in row[column] or NUMBER in row[column])
+    if column in row and not is_masked and not shows(row[column], text):
+        cause = f"The text in {row.address(column)} is not the one that was written in this row."
         raise _Mistake(row, heading, f"{cause} {_SORT_WHOLE_ROWS} If you retyped it, put it back.")
     if not tidy(text):
         raise _Mistake(row, heading, "The text is empty. Clear the cell.")
@@ -182,16 +193,17 @@ class _Reader:
         self._names[topic] = written or self._names[topic]
         self._parents[topic] = row["original_parent"] or self._parents[topic]
 
-    def check_order(self, documents: list[SheetRow]) -> None:
+    def check_order(self, *sheets: list[SheetRow]) -> None:
         """A column that was sorted without the others would read as a great many edits."""
         topics = list(self._rows.values())
-        written = [key_parts(row["key"])[1] for row in documents]
         columns = [
             (topics, "name", [self._names[topic] for topic in self._rows]),
             (topics, "parent", [self._parents[topic] for topic in self._rows]),
-            (documents, "topic_id", written),
-            (documents, "topic_name", [self._names.get(topic, "") for topic in written]),
         ]
+        for rows in sheets:
+            written = [key_parts(row["key"])[1] for row in rows]
+            columns.append((rows, "topic_id", written))
+            columns.append((rows, "topic_name", [self._names.get(topic, "") for topic in written]))
         for rows, heading, cells in columns:
             if not (rows and heading in rows[0]):
                 continue
@@ -324,14 +336,19 @@ class _Reader:
                 with self._noting_mistakes():
                     if correction := self._correction(row, written):
                         heading, topic = correction
-                        text = tidy(as_text(texts[str(position)]))
-                        _check_text(row, heading, texts[str(position)], check)
+                        span, document = key_span(row["key"]), texts[str(position)]
+                        document = as_text(document)[span] if span else document
+                        text = tidy(as_text(document))
+                        _check_text(row, heading, document, check)
                         other, cell = corrected.setdefault(text, (topic, row.address(heading)))
                         if other != topic:
                             message = f"{cell} puts the same text in {other}. Choose one topic."
                             raise _Mistake(row, heading, message)
-                        self.edits.corrections[position] = topic
-                        self.edits.texts[position] = texts[str(position)]
+                        if span:
+                            self.edits.passages[document] = topic
+                        else:
+                            self.edits.corrections[position] = topic
+                            self.edits.texts[position] = document
 
     def _document_in(self, row: SheetRow, texts: dict[str, Any]) -> tuple[int, str]:
         """The row's document, and the id that was written for it."""
@@ -344,7 +361,7 @@ class _Reader:
             )
         number, topic, checksum = key_parts(row["key"])
         known = number in texts and (not topic or topic in self._names)
-        if not known or (checksum and row["key"] != row_key(int(number), topic, texts[number])):
+        if not known or (checksum and checksum != key_parts(row_key(0, "", texts[number]))[2]):
             message = "The row is not one of this run's. Use the workbook that the run wrote."
             raise _Mistake(row, "topic_id", message)
         return int(number), topic

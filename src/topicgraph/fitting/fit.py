@@ -13,6 +13,7 @@ from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.fitted import Fitted, Labelled
+from topicgraph.fitting.passages import TextFacts, looks_like_reviews
 from topicgraph.fitting.reading import Reader, Reading, shared_by
 from topicgraph.fitting.settings import Settings, require_embedding_support
 from topicgraph.io.in_memory import documents_of
@@ -20,6 +21,7 @@ from topicgraph.io.records import Records
 from topicgraph.models.protocol import Model, Placement
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.corpus import Corpus
+from topicgraph.text.passages import Cutter
 from topicgraph.topics.ranking import WordWeights
 from topicgraph.topics.taxonomy import Topics, Words
 from topicgraph.training.data import Inputs, TrainingData
@@ -42,10 +44,10 @@ def fit_model(
     if embeddings is not None:
         require_embedding_support(model, settings.name)
     with timed(timings, "tokenize"):
-        reader, reading = Reader.fit(docs, settings.text, model.reads_phrases)
+        reader, whole, reading = _read(settings, model, docs, embeddings)
     _require_pairs(reading.corpus)
     num_topics = _num_topics(settings.run.num_topics, model.chooses_num_topics, reading.corpus)
-    run = replace(settings.run, num_topics=num_topics)
+    run = replace(settings.run, num_topics=num_topics, by_passage=reader.cutter is not None)
     announce(reader)
 
     # A teacher is needed once. Otherwise sentence vectors are an input, now and ever after.
@@ -78,7 +80,31 @@ def fit_model(
         encoder=encoder,
         notes=notes | dict(model.notes),
     )
-    return fitted, fitted.labelled(reading.unsorted, placed)
+    found = fitted.labelled(whole, placed)
+    if run.by_passage:
+        fitted.text_facts = TextFacts.of(found, mapping)
+    return fitted, found
+
+
+def _read(
+    settings: Settings, model: Model, docs: object, embeddings: object
+) -> tuple[Reader, Reading, Reading]:
+    """The reader; the documents in the user's order; and what the model learns from, sorted."""
+    docs = docs if isinstance(docs, Records) else documents_of(docs)
+    reader, reading = Reader.fit(docs, settings.text, model.reads_phrases)
+    by_passage = settings.by == "passage"
+    if by_passage and embeddings is not None:
+        raise TopicGraphError(
+            hint("The embeddings are those of whole texts: leave them out, or set {by=text}.")
+        )
+    if settings.by is None and model.finds_themes and embeddings is None:
+        run = settings.run
+        by_passage = looks_like_reviews(reader, reading, run.sentence_encoder, run.device)
+    if not by_passage:
+        return reader, reading.unsorted, reading
+    reader = replace(reader, cutter=Cutter.of(reader.preprocessor.languages))
+    whole = reader.with_passages(reading.unsorted, documents_of(docs))
+    return reader, whole, whole.units.sorted()
 
 
 def _words(
@@ -115,7 +141,7 @@ def _training_data(
         languages=reader.preprocessor.languages,
         word_vectors=word_vectors,
         find_terms=lambda texts: reader.preprocessor.encode(texts).corpus,
-        seeds=[reader.read(examples).inputs() for examples in settings.seed_topics.values()],
+        seeds=[reader.whole.read(texts).inputs() for texts in settings.seed_topics.values()],
     )
 
 
@@ -164,7 +190,7 @@ def _encode_once(
     docs: object, reading: Reading, settings: Settings, encoder: SentenceEncoder
 ) -> np.ndarray | None:
     shared = shared_by(docs, documents_of(docs) if isinstance(docs, Records) else [])
-    if (key := f"{encoder.name_or_folder} {settings.text.keep}") not in shared:
+    if (key := f"{encoder.name_or_folder} {settings.text.keep} {settings.by}") not in shared:
         shared[key] = sentence_vectors(reading.texts, None, encoder)
     return shared[key]
 

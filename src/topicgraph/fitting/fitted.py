@@ -1,7 +1,7 @@
 """Everything that fitting produces, which is also everything that is saved."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from topicgraph.analysis.totals import Totals
 from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
+from topicgraph.fitting.passages import TextFacts, gathered
 from topicgraph.fitting.reading import Reader, Reading
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
@@ -34,9 +35,18 @@ CHUNK_ROWS = 20_000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Labelled(Labels):
-    """Some documents' labels, and what the model read in them."""
+    """Some documents' labels, and what the model read in them.
+
+    Attributes:
+        of_passages: The labels of each of their passages, if they were cut.
+    """
 
     reading: Reading
+    of_passages: "Labelled | None" = None
+
+    @property
+    def fingerprint(self) -> str:
+        return self.reading.units.corpus.fingerprint
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,7 @@ class Fitted:
         options: The model's complete options.
         notes: Facts about the training run.
         edits: A record of each edit since the fit.
+        text_facts: What it knows of whole texts, if it is by passage.
         run: The folder of results that it came from or last wrote, if any. It is not saved.
     """
 
@@ -71,15 +82,33 @@ class Fitted:
     last_update: LastUpdate = LastUpdate()
     edits: list[dict[str, Any]] = field(default_factory=list)
     carried: Carried = field(default_factory=Carried)
+    text_facts: TextFacts = field(default_factory=TextFacts)
     run: Path | None = None
 
+    @property
+    def by(self) -> str:
+        return "passage" if self.reader.cutter else "text"
+
+    @property
+    def has_points(self) -> bool:
+        """Whether a text's mentions say more than its main topic does."""
+        return self.reader.cutter is not None
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Each topic's share of the training texts."""
+        if self.reader.cutter is None:
+            return self.topics.shares
+        return self.text_facts.shares(self.topics.words.shares, self.topics.mapping)
+
     def read(self, docs: object, embeddings: object) -> tuple[Reading, Inputs]:
+        """The documents, and what the model is given of them."""
         reading = self.reader.read(docs)
         if self.model.is_taught:
-            return reading, reading.inputs()
-        vectors = sentence_vectors(reading.texts, embeddings, self.encoder)
+            return reading, reading.units.inputs()
+        vectors = sentence_vectors(reading.units.texts, embeddings, self.encoder)
         check_channels(vectors, self.embedding_channels)
-        return reading, reading.inputs(vectors)
+        return reading, reading.units.inputs(vectors)
 
     @one_blas_thread()
     def label(self, docs: object, embeddings: object = None) -> Labelled:
@@ -96,7 +125,11 @@ class Fitted:
             yield self.label(documents[rows], None if vectors is None else vectors[rows])
 
     def labelled(self, reading: Reading, placed: Placement) -> Labelled:
-        """From the model's own topics to the user's."""
+        """From the model's own topics of the reading's units, to the user's of its documents."""
+        if reading.passages:
+            own = self.labelled(reading.units, placed)
+            whole = gathered(reading, own, self.text_facts, self.topics.mapping)
+            return Labelled(**vars(whole), reading=reading, of_passages=own)
         topics = self.topics.assign(placed.topics, placed.theta)
         status = np.select(
             [topics >= 0, placed.topics >= 0, reading.status == STATUSES.index("ok")],
@@ -138,13 +171,14 @@ class Fitted:
             sizes=streamed.sizes if streamed else None,
             **scoring,
         )
-        _add_compression(metrics, labelled)
+        _add_compression(metrics, labelled.of_passages or labelled)
         metrics["removed"] = removed = labelled.reading.removed
         metrics |= self.notes | {"model": self.name, "num_topics": len(topics), "edits": self.edits}
+        metrics["by"] = self.by
         update = self.last_update
         notes = [*records.notes, self.notes.get("warning"), describe(removed)]
-        is_its_update = bool(update.documents) and update.documents == corpus.fingerprint
-        return Result(
+        is_its_update = bool(update.documents) and update.documents == labelled.fingerprint
+        result = Result(
             records=records,
             corpus=corpus,
             status=labelled.status,
@@ -172,6 +206,32 @@ class Fitted:
             cleaned=labelled.reading.texts,
             notes=[worded(note) for note in notes if note],
         )
+        if labelled.of_passages:
+            result.passages = _of_passages(result, labelled)
+        return result
+
+
+def _of_passages(result: Result, labelled: Labelled) -> Result:
+    """The result with each passage as a document, in its text's group."""
+    own, passages = labelled.of_passages, labelled.reading.passages
+    assert own is not None
+    assert passages is not None
+    groups = result.records.groups
+    records = Records(own.reading.texts, groups=groups and [groups[row] for row in passages.rows])
+    return replace(
+        result,
+        records=records,
+        corpus=own.reading.corpus,
+        status=own.status,
+        theta=own.theta,
+        assignments=own.topics,
+        fits=own.fits,
+        vectors=own.vectors,
+        cleaned=own.reading.texts,
+        mentions=None,
+        streamed=None,
+        text_rows=passages.rows,
+    )
 
 
 def _add_compression(metrics: dict[str, Any], labelled: Labelled) -> None:

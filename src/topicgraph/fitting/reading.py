@@ -13,9 +13,11 @@ import numpy as np
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
+from topicgraph.text.alignment import carry_spans
 from topicgraph.text.cleaning.cleaner import Cleaned, Cleaner
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.options import TextOptions
+from topicgraph.text.passages import Cutter, Span
 from topicgraph.text.preprocessor import STATUSES, Encoded, Preprocessor
 from topicgraph.text.stop_words import own_stop_words
 from topicgraph.text.strings import as_text, gist
@@ -29,6 +31,20 @@ _SHARED: dict[int, tuple[list[Any], dict[str, Any]]] = {}
 
 
 @dataclass(frozen=True)
+class Passages:
+    """The passages of some documents, in order.
+
+    Attributes:
+        rows: Each one's document.
+        cell_spans: Its start and end in the user's own cell, ``(n, 2)``.
+    """
+
+    reading: "Reading"
+    rows: np.ndarray
+    cell_spans: np.ndarray
+
+
+@dataclass(frozen=True)
 class Reading:
     """One row for every document.
 
@@ -37,6 +53,7 @@ class Reading:
         status: An index into ``STATUSES``.
         removed: For each kind of cleaning, the number of rows that it changed.
         order: Each row's place among the user's documents, if they were sorted.
+        passages: Theirs, if the documents were cut.
     """
 
     texts: list[str]
@@ -44,18 +61,28 @@ class Reading:
     status: np.ndarray
     removed: dict[str, int]
     order: np.ndarray | None = None
+    passages: Passages | None = None
 
     @classmethod
     def of(cls, cleaned: Cleaned, encoded: Encoded) -> Self:
         status = np.where(cleaned.no_answer, STATUSES.index("no_answer"), encoded.status)
         return cls(list(map(as_text, cleaned.texts)), encoded.corpus, status, cleaned.removed)
 
+    @property
+    def units(self) -> "Reading":
+        """What a model is given: the passages, or else the documents."""
+        return self.passages.reading if self.passages else self
+
     @cached_property
     def unsorted(self) -> Self:
         """In the user's order."""
-        if self.order is None:
-            return self
-        rows = np.argsort(self.order)
+        return self if self.order is None else self.select(np.argsort(self.order))
+
+    def sorted(self) -> Self:
+        order = np.array(sorted(range(len(self.texts)), key=self.texts.__getitem__), int)
+        return replace(self.select(order), order=order)
+
+    def select(self, rows: np.ndarray) -> Self:
         texts = [self.texts[row] for row in rows.tolist()]
         return type(self)(texts, self.corpus.select(rows), self.status[rows], self.removed)
 
@@ -68,10 +95,14 @@ class Reading:
 
 @dataclass(frozen=True)
 class Reader:
-    """Cleans documents, if it has a ``cleaner``, and turns them into the ids of their terms."""
+    """Cleans documents, if it has a ``cleaner``, and turns them into the ids of their terms.
+
+    With a ``cutter`` it reads them passage by passage.
+    """
 
     cleaner: Cleaner | None
     preprocessor: Preprocessor
+    cutter: Cutter | None = None
 
     @classmethod
     def fit(cls, docs: object, options: TextOptions, phrases: bool) -> tuple[Self, Reading]:
@@ -101,9 +132,38 @@ class Reader:
             shared[key] = cls(cleaner, preprocessor), reading
         return shared[key]
 
+    @property
+    def whole(self) -> Self:
+        """A reader that does not cut, for texts that are to stand for one topic."""
+        return replace(self, cutter=None)
+
     def read(self, docs: object) -> Reading:
-        cleaned = self._clean(docs)
-        return Reading.of(cleaned, self.preprocessor.encode(cleaned.texts))
+        documents = documents_of(docs)
+        cleaned = self._clean(documents)
+        reading = Reading.of(cleaned, self.preprocessor.encode(cleaned.texts))
+        return self.with_passages(reading, documents)
+
+    def with_passages(self, reading: Reading, documents: Sequence[Any]) -> Reading:
+        """The ``reading`` of these ``documents``, cut if we cut. Token lists stay whole."""
+        if self.cutter is None:
+            return reading
+        texts: list[Any] = []
+        rows: list[int] = []
+        cell_spans: list[Span] = []
+        for row in np.flatnonzero(reading.status != STATUSES.index("no_answer")).tolist():
+            document, text = documents[row], reading.texts[row]
+            if isinstance(document, str):
+                spans = self.cutter.cut(text)
+                texts += [text[start:end] for start, end in spans]
+                cell_spans += carry_spans(spans, text, document)
+            else:
+                texts.append(document)
+                cell_spans.append((0, len(as_text(document))))
+            rows += [row] * (len(texts) - len(rows))
+        encoded = self.preprocessor.encode(texts)
+        own = Reading(list(map(as_text, texts)), encoded.corpus, encoded.status, {})
+        passages = Passages(own, np.array(rows, int), np.array(cell_spans, int).reshape(-1, 2))
+        return replace(reading, passages=passages)
 
     def extended(self, docs: object) -> Self:
         """A reader that also knows the terms that recur in ``docs``."""
@@ -116,7 +176,8 @@ class Reader:
         if len(languages) > 1:
             is_main = text_languages(inputs.texts, languages) == languages[0]
         vocabulary = list(self.preprocessor.vocabulary)
-        return TermCounts.count(inputs.corpus, parts, number, vocabulary, is_main)
+        counts = TermCounts.count(inputs.corpus, parts, number, vocabulary, is_main)
+        return replace(counts, neutral_in=list(languages)) if self.cutter else counts
 
     def _clean(self, docs: object) -> Cleaned:
         documents = documents_of(docs)

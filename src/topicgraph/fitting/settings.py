@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -50,6 +50,7 @@ class Settings:
     word_vectors: Any
     run: Run
     seed_topics: dict[str, list[Any]]
+    by: str | None = None
 
     @classmethod
     def from_params(cls, params: Mapping[str, Any]) -> Self:
@@ -96,6 +97,7 @@ class Settings:
             _word_vectors(params["word_vectors"]),
             run,
             _seed_topics(params["seed_topics"]),
+            checked("", "by", Literal["text", "passage"] | None),
         )
         settings._check_against(settings.new_model())
         return settings

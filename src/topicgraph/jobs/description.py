@@ -11,6 +11,7 @@ from topicgraph.io.records import Records
 from topicgraph.jobs.labelling import Summary
 from topicgraph.jobs.output import Output
 from topicgraph.jobs.scoring import Scoring
+from topicgraph.report.document_files import mentions_name
 from topicgraph.report.outputs import write_outputs
 from topicgraph.report.terminal import print_result
 from topicgraph.support.matrices import thread_count
@@ -48,7 +49,7 @@ def describe(
     settings = out.settings
     result = settings.shown(_result(out, fitted, outcome, scoring), fitted.carried)
     if settings.mask:
-        result.notes.append(_STILL_RAW.format(outcome.table, _HAND_OVER))
+        result.notes.append(_STILL_RAW.format(", ".join(_raw_tables(out, outcome)), _HAND_OVER))
         hidden = sorted(set(fitted.topics.vocabulary) - set(result.vocabulary))
         fitted.carried = replace(fitted.carried, hidden_words=hidden)
     out.save(fitted)
@@ -66,13 +67,18 @@ def describe(
     return json.loads((out.folder / "metrics.json").read_text(encoding="utf-8"))
 
 
+def _raw_tables(out: Output, outcome: Outcome) -> list[str]:
+    names = outcome.table, mentions_name(outcome.table)
+    return [name for name in names if (out.folder / name).exists()]
+
+
 def _result(out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring) -> Result:
     records = outcome.records
     found = outcome.found
     misfits_apart = outcome.is_new and found.fits is not None
     totals = None
     if outcome.whole:
-        totals = outcome.whole.totals.finish(records, misfits_apart)
+        totals = outcome.whole.totals.finish(records, misfits_apart, fitted.topics.parents)
         found = replace(found, reading=replace(found.reading, removed=dict(outcome.whole.removed)))
         days = (totals.times or (), totals.sizes)
         out.periods = out.settings.periods(records.times, out.carried, days)

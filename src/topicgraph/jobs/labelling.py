@@ -20,9 +20,9 @@ from topicgraph.io.table import EmptyFileError
 from topicgraph.jobs import intake
 from topicgraph.jobs.intake import Chunk
 from topicgraph.jobs.workers import on_cluster, on_cores
-from topicgraph.report.document_files import DocumentWriter, Rows
+from topicgraph.report.document_files import DocumentWriter, Rows, mentions_name
 from topicgraph.store.model_files import load_model
-from topicgraph.store.run_files import PARTS
+from topicgraph.store.run_files import MENTION_PARTS, PARTS
 from topicgraph.support.console import progress_bar
 from topicgraph.text.strings import counted
 from topicgraph.wording import Message, Setting
@@ -58,6 +58,7 @@ class Labeller:
     folder: Path
     table: str
     with_matrix: bool
+    with_mentions: bool
     known: Labelled | None = None
 
     def label_chunks(self, chunks: Iterable[Chunk], total: int | None, verbose: bool) -> Summary:
@@ -75,6 +76,8 @@ class Labeller:
     ) -> tuple[Summary, Records]:
         """The summary, and a sample for the report. A worker reads a part and writes its rows."""
         (self.folder / PARTS).mkdir()
+        if self.with_mentions:
+            (self.folder / MENTION_PARTS).mkdir()
         jobs = [(*part, number, dict(reading)) for number, part in enumerate(parts.items())]
         if scheduler:
             results = on_cluster(self._part, jobs, scheduler)
@@ -94,7 +97,7 @@ class Labeller:
                 for note in records.notes if found else ["Skipped, for being empty."]:
                     told[note].append(name)
                 bar.update()
-        for left in (self.folder / PARTS).glob(".*.partial.*"):  # by a worker that was lost
+        for left in self.folder.glob("*-parts/.*.partial.*"):  # by a worker that was lost
             left.unlink()
         if not summary.documents:
             raise TopicGraphError("Every file is empty. Check ", Setting("dataset.path"), ".")
@@ -113,13 +116,15 @@ class Labeller:
         folder = self.folder / PARTS if part else self.folder
         table = self.table.replace("documents", part or "documents")
         matrix = f"{part or 'doc_topics'}.npy" if self.with_matrix else None
-        return DocumentWriter(folder, topics.names, topics.ids, topics.parents, table, matrix)
+        mentions = self.folder / (f"{MENTION_PARTS}/{table}" if part else mentions_name(table))
+        files = table, matrix, mentions if self.with_mentions else None
+        return DocumentWriter(folder, topics.names, topics.ids, topics.parents, *files)
 
     def _chunk(self, chunk: Chunk) -> tuple[Rows, Summary]:
         records = chunk.records()
         found = self.known or self._fitted.label(records)
         summary = Summary(
-            totals=RunningTotals.of(records, found),
+            totals=RunningTotals.of(records, found, self._fitted.topics.parents),
             removed=Counter(found.reading.removed),
             documents=len(records),
             unassigned=int((found.topics < 0).sum()),

@@ -18,6 +18,7 @@ from topicgraph.io.records import Records
 from topicgraph.jobs.intake import Intake, in_pieces, take_in
 from topicgraph.jobs.labelling import Labeller
 from topicgraph.jobs.report_settings import ReportSettings, settled_order
+from topicgraph.report.document_files import mentions_name
 from topicgraph.store.folder import replacing
 from topicgraph.store.manifest import new_secret
 from topicgraph.store.model_files import save_model
@@ -163,7 +164,11 @@ class Output:
             save_model(model, fitted, self.order.params)
         asked = self.settings.doc_topics
         with_matrix = with_matrix if asked is None else asked
-        return Labeller(model, self.folder, self.settings.table, with_matrix, known)
+        # Where they would only repeat the main topics, they are not worth a long run's time.
+        with_mentions = fitted.has_points or (known is not None and self.settings.workbook)
+        if with_mentions:
+            self._claim({mentions_name(self.settings.table)})
+        return Labeller(model, self.folder, self.settings.table, with_matrix, with_mentions, known)
 
     def save(self, fitted: Fitted) -> None:
         save_model(self.folder / "model", fitted, self.order.params)
@@ -191,7 +196,9 @@ class Output:
     def _plan_for(self, records: Records) -> None:
         """Files that depend on the documents may be in the way too."""
         roles = zip(SHARE_FILES, (records.groups, records.times), strict=True)
-        names = {name for name, cells in roles if cells is not None}
+        self._claim({name for name, cells in roles if cells is not None})
+
+    def _claim(self, names: set[str]) -> None:
         if in_the_way := {name for name in names if os.path.lexists(self.order.home / name)}:
             self.plan.files |= in_the_way
             check_plan(self.order.home, self.plan)

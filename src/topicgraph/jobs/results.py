@@ -14,6 +14,7 @@ from topicgraph.errors import TopicGraphWarning
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fit import fit_model, timed
 from topicgraph.fitting.fitted import Fitted, Labelled
+from topicgraph.fitting.passages import choice_note
 from topicgraph.fitting.reading import Reader
 from topicgraph.fitting.settings import Settings
 from topicgraph.io.columns.names import listing
@@ -111,8 +112,7 @@ class Job:
         self.scoring.read_files(fitted.reader.preprocessor)
         found = fitted.label(intake.shown, self.embeddings)
         if self.update:  # A sample is what the report recognises them by.
-            fingerprint = found.reading.corpus.fingerprint
-            fitted.last_update = replace(fitted.last_update, documents=fingerprint)
+            fitted.last_update = replace(fitted.last_update, documents=found.fingerprint)
         return fitted, found
 
     def _fit(self, settings: Settings, out: Output, intake: Intake) -> tuple[Fitted, Labelled]:
@@ -124,6 +124,8 @@ class Job:
                 f"Fitting {settings.name} on {len(intake.training):,}{of} documents "
                 f"and {len(reader.preprocessor.vocabulary):,} words{device}."
             )
+            if settings.by is None and settings.new_model().finds_themes:
+                out.say(choice_note(reader.cutter is not None))
 
         split = None
         training = (intake.training, self.embeddings)

@@ -59,6 +59,8 @@ class Model(ABC):
     """Whether it takes training settings. If not, they are refused."""
     reads_phrases = False
     """Whether its vocabulary has phrases, and one form of each word. Such terms overlap."""
+    finds_themes = False
+    """Whether it heeds ``run.by_passage``. Reviews are then cut into passages by default."""
     runs_in_workers = False
     """Whether many texts are best labelled in a process for each core, which loads it anew."""
     ranking: Ranking = "cohesion"

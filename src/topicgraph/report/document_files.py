@@ -1,17 +1,18 @@
-"""``documents.csv``, or its Parquet twin, and ``doc_topics.npy``, written a chunk at a time."""
+"""The files of rows, written a chunk at a time: documents, mentions and ``doc_topics.npy``."""
 
 import io
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 
 from topicgraph.analysis.result import probabilities
 from topicgraph.io.records import Records
 from topicgraph.report.csv_safe import CsvWriter
+from topicgraph.report.mention_table import mention_columns
 from topicgraph.support.files import atomic_path, writing
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text, encodable
@@ -28,10 +29,39 @@ class Rows:
     count: int
     table: Any
     theta: bytes
+    mentions: Any = None
+
+
+def mentions_name(table: str) -> str:
+    """The name of the mentions that go with a table, or a folder, of documents."""
+    return table.replace("documents", "mentions", 1)
+
+
+class _Table:
+    """A CSV or Parquet file, in which every chunk has the columns of the first."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._is_begun = False
+        self._parquet: Any = None
+
+    def append(self, chunk: Any) -> None:
+        if isinstance(chunk, tuple):
+            self._file.writelines(chunk[self._is_begun :])
+        else:
+            from pyarrow.parquet import ParquetWriter
+
+            self._parquet = self._parquet or ParquetWriter(self._file, chunk.schema)
+            self._parquet.write_table(chunk)
+        self._is_begun = True
+
+    def close(self) -> None:
+        if self._parquet:
+            self._parquet.close()
 
 
 class DocumentWriter:
-    """Streams the table and the matrix, which appear if the block ends well.
+    """Streams the tables and the matrix, which appear if the block ends well.
 
     ``folder`` must exist, so that a worker cannot bring back that of a run that has failed.
     """
@@ -44,7 +74,9 @@ class DocumentWriter:
         parents: Sequence[str],
         table: str = "documents.csv",
         matrix: str | None = "doc_topics.npy",
+        mentions: Path | None = None,
     ) -> None:
+        self._mentions_path = mentions
         self._table_path = Path(folder) / table
         self._matrix_path = Path(folder) / matrix if matrix else None
         self._is_parquet = table.endswith(".parquet")
@@ -53,8 +85,7 @@ class DocumentWriter:
         self._names = [*names, ""]
         self._topic_ids = [*topic_ids, ""]
         self._parents = [*parents, ""]
-        self._rows, self._is_begun = 0, False
-        self._parquet: Any = None
+        self._rows = 0
 
     def __enter__(self) -> Self:
         with ExitStack() as files:
@@ -64,9 +95,9 @@ class DocumentWriter:
                     files.enter_context(atomic_path(self._matrix_path, False)).open("wb")
                 )
                 self._write_matrix_header()
-            scratch = files.enter_context(atomic_path(self._table_path, False))
-            self._table = files.enter_context(scratch.open("wb"))
-            files.callback(self._finish)
+                files.callback(self._write_matrix_header)
+            self._mentions = self._mentions_path and _open_table(files, self._mentions_path)
+            self._table = _open_table(files, self._table_path)
             self._files = files.pop_all()
         return self
 
@@ -79,8 +110,9 @@ class DocumentWriter:
         if theta.shape != (len(records), self._num_topics):
             raise ValueError(f"theta is {theta.shape}, not {(len(records), self._num_topics)}.")
         topics = labels.topics.tolist()
+        ids = range(start, start + len(records)) if records.ids is None else records.ids
         columns: list[Sequence[Any]] = [
-            range(start, start + len(records)) if records.ids is None else records.ids,
+            ids,
             list(map(as_text, records.texts)),
             topics,
             probabilities(theta, labels.topics).astype(float).round(6).tolist(),
@@ -94,26 +126,33 @@ class DocumentWriter:
         header = _header(list(records.columns))
         table = _arrow(header, columns) if self._is_parquet else _csv(header, columns)
         matrix = np.asarray(theta, "<f4").tobytes() if self._matrix_path else b""
-        return Rows(len(records), table, matrix)
+        mentions = self._mentions_path and self._render_mentions(ids, records, labels)
+        return Rows(len(records), table, matrix, mentions)
+
+    def _render_mentions(self, ids: Sequence[Any], records: Records, labels: Labels) -> Any:
+        found = mention_columns(labels.mentions, records.texts, self._topic_ids, self._names)
+        columns = [cells.tolist() for cells in found.values()]
+        columns[0] = [ids[row] for row in columns[0]]
+        header = ["id", *list(found)[1:]]
+        if not self._is_parquet:
+            return _csv(header, columns)
+        import pyarrow as pa
+
+        # A chunk without a mention shows no types of its own.
+        of_ids = _arrow(["id"], [ids[:1]]).schema.types[0]
+        types = [of_ids, *[pa.int64()] * 2, *[pa.string()] * 3, pa.float64()]
+        return _arrow(header, columns).cast(pa.schema(zip(header, types, strict=True)))
 
     def append(self, rows: Rows) -> None:
         """Every chunk has the columns of the first."""
-        if self._is_parquet:
-            from pyarrow.parquet import ParquetWriter
-
-            self._parquet = self._parquet or ParquetWriter(self._table, rows.table.schema)
-            self._parquet.write_table(rows.table)
-        else:
-            self._table.writelines(rows.table[self._is_begun :])
+        self._table.append(rows.table)
+        if self._mentions and self._mentions_path:
+            with writing(self._mentions_path):
+                self._mentions.append(rows.mentions)
         if self._matrix and self._matrix_path:
             with writing(self._matrix_path):
                 self._matrix.write(rows.theta)
-        self._rows, self._is_begun = self._rows + rows.count, True
-
-    def _finish(self) -> None:
-        if self._parquet:
-            self._parquet.close()
-        self._write_matrix_header()
+        self._rows += rows.count
 
     def _write_matrix_header(self) -> None:
         # NumPy pads the header so that the row count can grow in place.
@@ -124,14 +163,21 @@ class DocumentWriter:
                 np.lib.format.write_array_header_1_0(self._matrix, header)
 
 
-def _csv(header: list[str], columns: list[Sequence[Any]]) -> tuple[bytes, bytes]:
+def _open_table(files: ExitStack, path: Path) -> _Table:
+    scratch = files.enter_context(atomic_path(path, False))
+    table = _Table(files.enter_context(scratch.open("wb")))
+    files.callback(table.close)
+    return table
+
+
+def _csv(header: list[str], columns: Sequence[Sequence[Any]]) -> tuple[bytes, bytes]:
     first, rest = io.StringIO(), io.StringIO()
     CsvWriter(first).write_row(header)
     CsvWriter(rest).write_columns(columns)
     return first.getvalue().encode(), rest.getvalue().encode()
 
 
-def _arrow(header: list[str], columns: list[Sequence[Any]]) -> Any:
+def _arrow(header: list[str], columns: Sequence[Sequence[Any]]) -> Any:
     """No spreadsheet opens Parquet, so its cells need no guard."""
     import pyarrow as pa
 

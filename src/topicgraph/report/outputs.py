@@ -104,7 +104,8 @@ def _metrics(result: Result, periods: Periods | None) -> dict[str, Any]:
             for finding in check_health(result)
         ],
         "trusted": not any(finding.is_grave for finding in check_health(result)),
-        "evidence": asdict(evidence_of(result)),
+        "evidence": asdict(evidence_of(result.units)),
+        **({"share_is": result.share_is} if result.share_is else {}),
         "topic_ids": result.topic_ids,
         "parents": result.parents,
         "apart": asdict(result.apart),

@@ -35,6 +35,7 @@ def topics_table(result: Result) -> "pd.DataFrame":
             **{key: np.array(values, float).round(6) for key, values in scores.items()},
             "topic_id": result.topic_ids,
             "parent": [encodable(parent) for parent in result.parents],
+            **result.counted_column,
         }
     )
 
@@ -76,7 +77,8 @@ def changes_table(result: Result, changes: list[Change], examples: bool) -> "pd.
     }
     if examples:
         columns["example"] = [
-            "" if one.row is None else excerpt(result, one.row, EXAMPLE_LENGTH) for one in changes
+            "" if one.row is None else excerpt(result, one.row, EXAMPLE_LENGTH, one.topic)
+            for one in changes
         ]
     return pd.DataFrame(columns, dtype=object)
 
@@ -87,15 +89,15 @@ def examples_table(result: Result, n: int = 3) -> "pd.DataFrame":
 
     if n < 1:
         raise TopicGraphError(f"The number of examples must be 1 or more, not {n}.")
-    probability = probabilities(result.theta, result.assignments)
-    rows = [row for rows in example_rows(result, n) for row in rows]
-    topics = result.assignments[rows]
+    examples = example_rows(result, n)
+    rows = [row for rows in examples for row in rows]
+    topics = np.repeat(np.arange(len(examples)), list(map(len, examples)))
     return pd.DataFrame(
         {
             "topic": topics,
             "id": [shown_id(result, row) for row in rows],
             "text": [quote(result, row) for row in rows],
-            "probability": probability[rows],
+            "probability": result.theta[rows, topics],
             "topic_id": [result.topic_ids[topic] for topic in topics],
             "parent": [encodable(result.parents[topic]) for topic in topics],
         }

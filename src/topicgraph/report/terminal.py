@@ -30,6 +30,8 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
     for finding in doubts:
         _print_finding(console, ("Do not trust these topics: ", "bold red"), finding)
     console.print(_topics(result, console.width))
+    if result.share_is:
+        console.print(Text(result.share_is))
     scores = [f"{SCORE_NAMES[key]} {value:.3f}" for key, value in list(result.scores.items())[:4]]
     console.print(Text(" | ".join([_counts(result), *scores]), "bold"))
 
@@ -63,7 +65,8 @@ def _topics(result: Result, width: int) -> Table:
     rows = []
     for parent, topics in _sections(result).items():
         if parent:
-            size, share = result.sizes[topics].sum(), result.shares[topics].sum()
+            size = result.parent_sizes[parent]
+            share = size / max(result.total, 1)
             rows.append(("", size, share, Text(one_line(parent), "bold")))
         for topic in topics:
             about = Text("  " * bool(parent)) + _name_and_words(result, topic)
@@ -92,9 +95,7 @@ def _name_and_words(result: Result, topic: int) -> Text:
 def _sections(result: Result) -> dict[str, list[int]]:
     """The topics under their parents, the largest parent first; or all under no heading."""
     topics = list(range(result.num_topics))
-    sizes: Counter[str] = Counter()
-    for parent, size in zip(result.parents, result.sizes.tolist(), strict=True):
-        sizes[parent] += size
+    sizes = Counter(result.parent_sizes)
     if len(topics) <= LONG_TABLE or not 1 < len(sizes) <= len(topics) / 2:
         return {"": topics}
     return {

@@ -15,10 +15,12 @@ import numpy as np
 from topicgraph.analysis.examples import example_rows
 from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.masked import masked_columns
-from topicgraph.analysis.quotes import excerpt, quote, shown_id
+from topicgraph.analysis.quotes import excerpt, mention_spans, quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.io.columns.names import fold
 from topicgraph.report.csv_safe import storable
+from topicgraph.report.document_files import mentions_name
+from topicgraph.report.mention_table import mention_columns
 from topicgraph.report.tables import EXAMPLE_LENGTH
 from topicgraph.support.files import atomic_path
 from topicgraph.text.preprocessor import STATUSES
@@ -46,6 +48,10 @@ TO_TYPE_IN = {
         "topic_id": "To correct a row, type the id of its topic.",
         "topic_name": "To correct a row, type the name of its topic.",
     },
+    "Mentions": {
+        "topic_id": "To correct a passage, type the id of its topic.",
+        "topic_name": "To correct a passage, type the name of its topic.",
+    },
 }
 FULL_TABLES = {
     "Topics": "topics.csv",
@@ -66,7 +72,7 @@ def write_workbook(
     examples: bool = True,
     documents: str = "documents.csv",
 ) -> list[str]:
-    """Write ``Topics``, ``Documents`` and then ``tables``. Return what had to be left out.
+    """Write the topics, documents and mentions, then ``tables``. Return what had to be left out.
 
     ``documents`` is where all the rows are.
     """
@@ -74,6 +80,8 @@ def write_workbook(
     import xlsxturbo
 
     sheets = {"Topics": _topics(result, examples), "Documents": _documents(result)}
+    if result.mentions:
+        sheets["Mentions"] = _mentions(result)
     sheets |= {title: table.to_dict("list") for title, table in tables.items()}
     notes: list[str] = []
     if len(result.records) < result.totals.count():
@@ -81,7 +89,11 @@ def write_workbook(
             f"The sheet Documents has a random {len(result.records):,} of the "
             f"{result.totals.count():,} rows. The rest is in {documents}."
         )
-    homes = FULL_TABLES | {"Documents": documents}
+        if result.mentions:
+            notes.append(
+                f"The sheet Mentions has theirs. The rest is in {mentions_name(documents)}."
+            )
+    homes = FULL_TABLES | {"Documents": documents, "Mentions": mentions_name(documents)}
     sheets = {
         title: _within_limits(title, sheet, homes[title], notes) for title, sheet in sheets.items()
     }
@@ -128,10 +140,36 @@ def _topics(result: Result, examples: bool) -> Sheet:
     }
     if examples:
         sheet["example"] = [
-            excerpt(result, rows[0], EXAMPLE_LENGTH) if rows else ""
-            for rows in example_rows(result, 1)
+            excerpt(result, rows[0], EXAMPLE_LENGTH, topic) if rows else ""
+            for topic, rows in enumerate(example_rows(result, 1))
         ]
-    return sheet
+    return sheet | {key: [cell] * len(blank) for key, cell in result.counted_column.items()}
+
+
+def _mentions(result: Result) -> Sheet:
+    mentions = result.mentions
+    assert mentions is not None
+    columns = mention_columns(mentions, result.records.texts, result.topic_ids, result.names)
+    sheet: dict[str, Any] = {name: cells.tolist() for name, cells in columns.items()}
+    rows = sheet.pop("row")
+    if result.mask:  # A passage is cut from the masked text, as its cue may lie outside it.
+        quotes = ((row, quote(result, row)) for row in dict.fromkeys(rows[:MAX_ROWS]))
+        spans = ((text, mention_spans(result, row, text)) for row, text in quotes)
+        sheet["passage"] = [text[start:end] for text, own in spans for start, end in own]
+    if mentions.tones is None:
+        del sheet["tone"]
+    sheet["parent"] = [result.parents[topic] for topic in mentions.topics.tolist()]
+    offsets = {name: sheet.pop(name) for name in ("start", "end")}
+    first = {"id": [shown_id(result, row) for row in rows], "passage": sheet.pop("passage")}
+    if mentions.spans is not None:
+        texts = [None] * len(result.records) if result.mask else result.records.texts
+        first["key"] = [
+            f"{row_key(result.position(row), topic_id, texts[row])}:{start}:{end}"
+            for row, topic_id, (start, end) in zip(
+                rows[:MAX_ROWS], sheet["topic_id"], mentions.spans.tolist(), strict=False
+            )
+        ]
+    return first | sheet | offsets
 
 
 def _documents(result: Result) -> Sheet:
@@ -217,7 +255,7 @@ def _cell(value: Any) -> Any:
 
 
 def _layout(title: str, sheet: Sheet) -> Any:
-    hints = TO_TYPE_IN.get(title, {})
+    hints = {} if set(HIDDEN).isdisjoint(sheet) else TO_TYPE_IN.get(title, {})
     # In a cell that is formatted as text, Excel leaves "3/4" and "+1 day" as they are typed.
     formats = {heading: {"num_format": "@", "bg_color": "#FFF9E5"} for heading in hints}
     if title != "Documents":

@@ -18,7 +18,7 @@ from topicgraph.store.manifest import describe_files, write_manifest
 from topicgraph.store.ownership import check_plan
 from topicgraph.store.pending_edits import was_saved_again
 from topicgraph.store.plans import Plan
-from topicgraph.store.run_files import PARTS, WORKBOOK, is_among
+from topicgraph.store.run_files import MENTION_PARTS, PARTS, WORKBOOK, is_among
 from topicgraph.support.files import atomic_path, remedy
 from topicgraph.wording import hint
 
@@ -117,8 +117,9 @@ def _commit(new: Path, folder: Path, plan: Plan) -> None:
     for source, target in moves:
         source.replace(target)
     (scratch / undo.JOURNAL).unlink()
-    with suppress(OSError):
-        (folder / PARTS).rmdir()
+    for emptied in PARTS, MENTION_PARTS:
+        with suppress(OSError):
+            (folder / emptied).rmdir()
 
 
 def _entries(new: Path, folder: Path) -> Iterator[Path]:

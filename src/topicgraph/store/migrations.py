@@ -77,11 +77,13 @@ def _to_format_2(index: Index) -> Index:
 
 def _to_format_3(index: Index, run: Path) -> Index:
     index = {"edits": [], "carried": asdict(older_runs.carried(run))} | index
+    index = {"passages": None, "text_facts": {}} | index
+    index["params"] = {"by": "text"} | index["params"]
     if index["cleaning"]:
         index["cleaning"] = {"placeholders": [], "notices": [], "sentences": []} | index["cleaning"]
     if index["model"] == "distilled":
         ramps: Index = {f"view{number}.ramp": [] for number in range(index["state"]["views"])}
-        defaults = {"count_power": 0, "max_novelty": 1, "grain": 20}
+        defaults = {"count_power": 0, "max_novelty": 1, "grain": 20, "silence": None}
         index["state"] = ramps | defaults | index["state"]
         index["topics"]["words"] = {"partner_score": 0} | index["topics"]["words"]
         index["params"] |= TRAINING_PARAMS  # It ignored them, and a refit would refuse them.

@@ -19,6 +19,7 @@ from topicgraph import __version__
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fitted import Fitted, LastUpdate
+from topicgraph.fitting.passages import TextFacts
 from topicgraph.fitting.reading import Reader
 from topicgraph.io.own_results import WEIGHTS, is_our_index
 from topicgraph.models.protocol import Model, Sizes
@@ -27,6 +28,7 @@ from topicgraph.store.locks import locked
 from topicgraph.store.migrations import FORMAT_VERSION, complete_topics, migrate
 from topicgraph.support.files import atomic_path, remedy
 from topicgraph.text.cleaning.cleaner import Cleaner
+from topicgraph.text.passages import Cutter
 from topicgraph.text.preprocessor import Preprocessor
 from topicgraph.topics.counts import TermCounts
 from topicgraph.topics.ranking import WordWeights
@@ -71,6 +73,8 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
         "carried": asdict(fitted.carried),
         "history": fitted.history,
         "cleaning": cleaner and cleaner.to_dict(),
+        "passages": fitted.reader.cutter and fitted.reader.cutter.state(),
+        "text_facts": asdict(fitted.text_facts),
         "text": fitted.reader.preprocessor.to_dict(),
     }
     index = json.loads(json.dumps(index, default=_plain))
@@ -134,7 +138,8 @@ def _restore(
     options = model_options(kind, index["options"])
     model = build_model(kind, options)
     cleaner = index["cleaning"] and Cleaner.from_dict(index["cleaning"])
-    reader = Reader(cleaner, Preprocessor.from_dict(index["text"]))
+    cutter = index["passages"] and Cutter.restore(index["passages"])
+    reader = Reader(cleaner, Preprocessor.from_dict(index["text"]), cutter)
     vocabulary = reader.preprocessor.vocabulary
     sizes = Sizes(len(vocabulary), len(index["topics"]["mapping"]), index["embedding_channels"])
     model.restore(index["state"] | arrays, sizes, device)
@@ -153,6 +158,7 @@ def _restore(
         last_update=LastUpdate(**index["last_update"]),
         edits=list(index["edits"]),
         carried=Carried(**index["carried"]),
+        text_facts=TextFacts(**index["text_facts"]),
     )
 
 

@@ -72,7 +72,7 @@ def _in_topics(rows: list[SheetRow]) -> Iterator[tuple[str, str]]:
 
 def _in_documents(sheets: dict[str, list[SheetRow]]) -> Iterator[tuple[str, str]]:
     names = {row["topic_id"]: row["original_name"] for row in sheets["Topics"]}
-    for row in sheets.get("Documents", []):
+    for row in [*sheets.get("Documents", []), *sheets.get("Mentions", [])]:
         topic = key_parts(row["key"])[1]
         # A topic whose row was deleted leaves no name to compare with.
         name = names.get(topic, row["topic_name"]) if topic else ""

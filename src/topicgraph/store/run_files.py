@@ -8,14 +8,21 @@ from topicgraph.support.files import read_mapping
 
 CHECKPOINT = "checkpoint.safetensors"
 PARTS = "documents-parts"
+MENTION_PARTS = "mentions-parts"
 WORKBOOK = "results.xlsx"
 MODEL_INDEX = "model/model.json"
 ROWS = "rows.parquet"
 SECRET = "model/run.key"
-LABEL_FILES = ("documents.csv", "documents.parquet", "doc_topics.npy")
+LABEL_FILES = (
+    "documents.csv",
+    "documents.parquet",
+    "mentions.csv",
+    "mentions.parquet",
+    "doc_topics.npy",
+)
 SHARE_FILES = ("topics_by_group.csv", "topics_by_period.csv")
 # What masking leaves as it is.
-RAW_FILES = (*LABEL_FILES, PARTS, "model")
+RAW_FILES = (*LABEL_FILES, PARTS, MENTION_PARTS, "model")
 RUN_FILES = (
     *RAW_FILES,
     *SHARE_FILES,

@@ -10,6 +10,8 @@ from topicgraph.text.passages import Span
 
 # Other letters count singly, so that a word whose encoding was repaired still matches in part.
 _TOKEN = re.compile(r"[A-Za-z0-9]+|\S")
+_SPACES = re.compile("[\0- \xa0]+")
+_SEARCHED = 200_000  # characters
 _MAX_GROWTH = 3  # A character that was decoded wrongly takes up to this many.
 
 
@@ -22,13 +24,24 @@ def carry_spans(spans: Sequence[Span], source: str, target: str) -> list[Span]:
         return [(start + shift, end + shift) for start, end in spans]
     if not spans:
         return []
-    ours, theirs = _shared_tokens(source, target)
     starts, ends = np.transpose(spans)
+    if (shift := _SPACES.sub("", target).find(printed := _SPACES.sub("", source))) >= 0 and printed:
+        ours, theirs = _printed(source), _printed(target)[shift : shift + len(printed)]
+        starts = theirs[np.searchsorted(ours, starts).clip(max=len(ours) - 1)]
+        ends = theirs[(np.searchsorted(ours, ends) - 1).clip(min=0)] + 1
+        return list(zip(starts.tolist(), np.maximum(starts, ends).tolist(), strict=True))
+    ours, theirs = _shared_tokens(source[:_SEARCHED], target[:_SEARCHED])
     # Two tokens that touch in the source may lie apart in the target, so starts follow the
     # tokens' starts, and ends their ends.
     starts = _carried(starts, ours, theirs, 0, len(target))
     ends = _carried(ends, ours, theirs, 1, len(target))
     return list(zip(starts.tolist(), np.maximum(starts, ends).tolist(), strict=True))
+
+
+def _printed(text: str) -> np.ndarray:
+    """The places of the characters that are no spaces."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return np.flatnonzero((codes > ord(" ")) & (codes != ord("\xa0")))
 
 
 def _shared_tokens(source: str, target: str) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -108,7 +108,7 @@ class Cutter:
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> Self:
-        return cls(**state | {"conjunctions": tuple(state["conjunctions"])})
+        return replace(cls(**state), conjunctions=tuple(state["conjunctions"]))
 
     @cached_property
     def _marks(self) -> regex.Pattern[str]:
@@ -138,7 +138,9 @@ class Cutter:
         for first, last, mark in _between(marks, text, start, end):
             content = _CONTENT.search(text, first, last)
             if content and (words := _count_words(content[0])):
-                yield _Piece(*content.span(), words, mark and mark.lastgroup)
+                yield _Piece(
+                    content.start(), content.end(), words, mark.lastgroup if mark else None
+                )
 
     def _belong_together(self, first: _Piece, second: _Piece) -> bool:
         if second.follows == "subject":

@@ -1,5 +1,6 @@
 """The terms of topics that are clusters of texts: for each, how many of its texts hold them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -8,6 +9,7 @@ from scipy import sparse
 
 from topicgraph.support.matrices import membership
 from topicgraph.text.corpus import Corpus
+from topicgraph.topics.naming.neutral import NeutralTerms
 from topicgraph.topics.naming.parent_names import is_kin, name_parents
 from topicgraph.topics.naming.term_names import PARTNER_SCORE, name_topics, term_scores
 
@@ -24,6 +26,7 @@ class TermCounts:
         sizes: Each part's number of texts.
         main: If the texts mix languages, the counts of those in the language that names topics.
         partner_score: Of ``naming``. A saved model keeps its own, and so its top words.
+        neutral_in: The texts' languages, if names are to neither praise nor blame.
     """
 
     ranking = "counts"
@@ -34,6 +37,7 @@ class TermCounts:
     background: float = _BACKGROUND
     main: "TermCounts | None" = None
     partner_score: float = PARTNER_SCORE
+    neutral_in: Sequence[str] | None = None
 
     @classmethod
     def count(
@@ -69,7 +73,7 @@ class TermCounts:
         arrays = (self.counts.data, self.counts.indices, self.counts.indptr)
         lists = [array.tolist() for array in arrays]
         state = {"counts": lists, "sizes": self.sizes.tolist(), "background": self.background}
-        state["partner_score"] = self.partner_score
+        state |= {"partner_score": self.partner_score, "neutral_in": self.neutral_in}
         return state | {"main": self.main.state()} if self.main else state
 
     @classmethod
@@ -78,7 +82,8 @@ class TermCounts:
         counts = sparse.csr_array(tuple(state["counts"]), shape, np.float32)
         main = cls.restore(state["main"], vocabulary) if "main" in state else None
         sizes = np.array(state["sizes"], float)
-        return cls(counts, sizes, vocabulary, state["background"], main, state["partner_score"])
+        naming = state["partner_score"], state.get("neutral_in")
+        return cls(counts, sizes, vocabulary, state["background"], main, *naming)
 
     @property
     def shares(self) -> np.ndarray:
@@ -98,17 +103,27 @@ class TermCounts:
     def names(self, mapping: np.ndarray, vocabulary: list[str], fixed: dict[int, str]) -> list[str]:
         """A name for each topic; one that is not ``fixed`` is unlike all the others."""
         counts, sizes = self._for_names(mapping)._of_topics(mapping)
+        counts, vocabulary = self._naming_terms(counts, vocabulary)
         names = name_topics(counts, sizes, vocabulary, fixed.values())
         return [fixed.get(topic, name) for topic, name in enumerate(names)]
 
     def parent_names(self, mapping: np.ndarray, vocabulary: list[str]) -> list[str]:
         """A name for each parent that covers its parts. ``mapping`` has each part's parent."""
         parts = self._for_names(np.arange(len(mapping)))
-        return name_parents(parts.counts, parts.sizes, vocabulary, mapping)
+        counts, vocabulary = self._naming_terms(parts.counts, vocabulary)
+        return name_parents(counts, parts.sizes, vocabulary, mapping)
 
     def is_kin(self, mapping: np.ndarray, topic: int, others: list[int]) -> bool:
         """Whether what a topic is mainly about is also spoken of in some ``others``."""
         return is_kin(*self._of_topics(mapping), self.vocabulary, topic, others)
+
+    def _naming_terms(
+        self, counts: sparse.csr_array, vocabulary: list[str]
+    ) -> tuple[sparse.csr_array, list[str]]:
+        if self.neutral_in is None:
+            return counts, vocabulary
+        neutral = NeutralTerms.of(counts, vocabulary, self.neutral_in)
+        return neutral.for_names(), neutral.vocabulary
 
     def _stacked(self, other: "TermCounts", scale: np.ndarray) -> Self:
         """These parts and then ``other``'s, each times its ``scale``."""

@@ -109,10 +109,14 @@ class Add(Edit):
 
 @dataclass(frozen=True)
 class Correct(Edit):
-    """Each text, and any very like it, gets its topic from now on."""
+    """Each text, and any very like it, gets its topic from now on.
+
+    In a model by passage, a text's nearest passage does, unless the texts ``are_passages``.
+    """
 
     texts: Sequence[Any]
     topics: Sequence[TopicKey]
+    are_passages: bool = False
 
     @property
     def subjects(self) -> Sequence[TopicKey]:

@@ -116,6 +116,7 @@ class Run:
         schedule: The ``trainer.*`` settings that the user chose, such as ``max_epochs``.
         sentence_encoder: A pretrained model's name or folder, or ``"none"``.
         migrate_checkpoint: Gives a saved signature in today's form: see ``store.migrations``.
+        by_passage: Whether the texts are passages, whose topics are to be themes of any tone.
     """
 
     num_topics: int | None
@@ -123,6 +124,7 @@ class Run:
     verbose: bool = False
     schedule: dict[str, Any] = field(default_factory=dict)
     sentence_encoder: str | None = None
+    by_passage: bool = False
     device: str = "auto"
     precision: Precision = "float32"
     distributed: bool = False

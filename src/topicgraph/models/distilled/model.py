@@ -15,6 +15,7 @@ from topicgraph.models.distilled.opposites import part_dissent
 from topicgraph.models.distilled.regions import Regions, Rule
 from topicgraph.models.distilled.study import Study
 from topicgraph.models.distilled.text_space import TextSpace
+from topicgraph.models.distilled.themes import Silence, find_themes
 from topicgraph.models.protocol import EditableModel, Placement, Sizes
 from topicgraph.support.checks import Count, Weight
 from topicgraph.text.corpus import Corpus
@@ -42,11 +43,13 @@ class Distilled(EditableModel):
     is_taught = True
     trains = False
     reads_phrases = True
+    finds_themes = True
     runs_in_workers = True
     discovery: ClassVar[DiscoveryOptions] = SMOOTH
 
     space: TextSpace
     regions: Regions
+    silence: Silence | None = None
 
     def __init__(
         self, teacher_texts: Count | Literal["all"] = 2000, graph_weight: Weight = 0.55
@@ -75,7 +78,11 @@ class Distilled(EditableModel):
         points = study.vectors[:size]
         keys = np.array([text_hash(data.texts[row]) for row in rows[:size]])
         clusters = cluster_vectors(points, run.num_topics, self.seed, self.discovery, keys=keys)
-        if run.num_topics is None and study.tones is not None:
+        if run.by_passage:
+            themes = find_themes(clusters, points, data, rows[:size], run.num_topics)
+            self.silence = Silence.of(points, themes)
+            points, clusters = points[themes >= 0], themes[themes >= 0]
+        elif run.num_topics is None and study.tones is not None:
             clusters = part_dissent(clusters, study.tones, copies)
         if data.seeds:
             for examples in data.seeds:
@@ -125,11 +132,13 @@ class Distilled(EditableModel):
 
     def state(self) -> dict[str, Any]:
         own = {"seed": self.seed, "readable": self.readable}
+        own |= self.silence.state() if self.silence else {"silence": None}
         return self.space.state() | self.regions.state() | own
 
     def restore(self, state: dict[str, Any], sizes: Sizes, device: str) -> None:
         self.space, self.regions = TextSpace.restore(state), Regions.restore(state)
         self.seed, self.readable = state["seed"], state["readable"]
+        self.silence = Silence.restore(state)
 
     def _with(self, regions: Regions) -> Self:
         edited = copy.copy(self)
@@ -160,6 +169,8 @@ class Distilled(EditableModel):
         fits = similarity >= self.regions.threshold
         is_added = fits & np.isin(parts, self.regions.added)  # Its words may all be new.
         is_read = (self._is_read(inputs, cut, similarity) | is_added) & vectors.any(1)
+        if self.silence:
+            is_read &= is_added | ~self.silence.covers(inputs, vectors, self.regions)
         theta[~is_read] = 1 / theta.shape[1]
         return theta, np.where(is_read, parts, -1), fits, vectors
 

@@ -62,6 +62,8 @@ class Study:
             graph_weight *= float(np.interp(1 - max(shares.values(), default=1), _MIXED, (1, 0)))
 
         opposites = find_opposites(sample.corpus, data.vocabulary)
+        if run.by_passage:  # A theme is one topic, whatever is said of it.
+            opposites = opposites[0][:0], 0
         space, vectors = TextSpace.learn(
             sample.texts, sample.corpus, data.vocabulary, lesson, graph_weight, opposites
         )

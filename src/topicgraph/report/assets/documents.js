@@ -12,7 +12,8 @@ class Documents {
 
   // The codes that a row is counted under: its topics, or why it has none.
   codesOf(row) {
-    return [this.codes[row]];
+    if (!this.mentions || this.codes[row] < 0) return [this.codes[row]];
+    return [...new Set(this.mentions[row].map(([topic]) => topic))];
   }
 
   within(entry, rows) {
@@ -56,8 +57,7 @@ class Documents {
 
     const patterns = parseQuery(state.q);
     const shown = rows.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
-    const topicOf = (row) => entry.codes.length > 1 && topics[this.codes[row]];
-    find("ol").replaceChildren(...shown.map((row) => this.item(row, patterns, topicOf(row))));
+    find("ol").replaceChildren(...shown.map((row) => this.item(row, patterns, entry)));
 
     find(".pager").hidden = pages < 2;
     find(".pager span").textContent = `Page ${count(page)} of ${count(pages)}`;
@@ -65,17 +65,36 @@ class Documents {
     link(find("[rel=next]"), { page: page + 1 }).hidden = page === pages;
   }
 
-  item(row, patterns, topic) {
+  passages(row, entry) {
+    return this.mentions?.[row].filter(([code, start, end]) => entry.codes.includes(code) && start < end) ?? [];
+  }
+
+  // A row's text, with what was searched for, and its passages on the entry's topics, marked.
+  marked(row, patterns, entry, at = 0, until = Infinity) {
+    const text = this.texts[row].slice(0, until) || "(empty)";
+    const nodes = [];
+    for (const [code, start, end] of this.passages(row, entry)) {
+      if (start < at || start >= until) continue;
+      const about = { className: "passage", title: topics[code].name, style: `--topic: ${topics[code].colour}` };
+      const passage = element("mark", about, ...marked(text.slice(start, end), patterns));
+      nodes.push(...marked(text.slice(at, start), patterns), passage);
+      at = end;
+    }
+    return [...nodes, ...marked(text.slice(at), patterns)];
+  }
+
+  item(row, patterns, entry) {
     const parts = Object.values(this.filters).map(({ labels, index }) => labels[index[row]]);
     const facts = [...parts.filter(Boolean), `id\u00a0${this.ids[row]}`].map((fact) => element("bdi", {}, fact));
-    if (topic) {
+    const named = entry.codes.length > 1 ? this.codesOf(row).filter((code) => code >= 0 && entry.codes.includes(code)) : [];
+    for (const topic of named.reverse().map((code) => topics[code])) {
       const style = `--topic: ${topic.colour}`;
       facts.unshift(element("a", { href: `#${topic.key}`, style }, `${topic.id} `, element("bdi", {}, topic.name)));
     }
     const item = element(
       "li",
       { tabIndex: -1, ariaCurrent: String(row) === state.row ? "true" : null },
-      element("p", { dir: "auto" }, ...marked(this.texts[row] || "(empty)", patterns)),
+      element("p", { dir: "auto" }, ...this.marked(row, patterns, entry)),
       element("p", { className: "note" }, ...facts.flatMap((fact) => [" · ", fact]).slice(1)),
     );
     for (const hook of hooks.document) hook(item, row, patterns);

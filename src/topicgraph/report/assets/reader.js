@@ -46,16 +46,26 @@ function typicalRows(entry, most) {
 }
 
 // A long text is cut around the first word that the search found.
-function quoted(row, limit) {
+function quoted(row, limit, entry) {
+  if (documents.passages(row, entry).length) return quotedPassage(row, limit, entry);
   const found = Math.max(0, selection.patterns.length ? documents.folded[row].search(selection.patterns[0]) : 0);
   const text = documents.texts[row].normalize();
   const start = found > limit / 2 && text.length > limit ? text.lastIndexOf(" ", found - limit / 4) + 1 : 0;
   return marked(shorten(`${start ? "…" : ""}${text.slice(start)}`, limit), selection.patterns);
 }
 
+// A review is cut around a passage on the entry: one that the search found, if there is any.
+function quotedPassage(row, limit, entry) {
+  const [text, passages] = [documents.texts[row], documents.passages(row, entry)];
+  const [, first] = passages.find(([, start, end]) => hasAll(fold(text.slice(start, end)), selection.patterns)) ?? passages[0];
+  const start = text.length > limit ? text.lastIndexOf(" ", first - limit / 4) + 1 : 0;
+  const nodes = documents.marked(row, selection.patterns, entry, start, start + limit);
+  return [start ? "…" : "", ...nodes, start + limit < text.length ? "…" : ""];
+}
+
 function matchingQuotes(entry) {
   const items = typicalRows(entry, 4).map((row) =>
-    element("li", {}, element("p", { dir: "auto" }, ...quoted(row, 400)), element("span", { className: "note" }, "id ", element("bdi", {}, documents.ids[row]))),
+    element("li", {}, element("p", { dir: "auto" }, ...quoted(row, 400, entry)), element("span", { className: "note" }, "id ", element("bdi", {}, documents.ids[row]))),
   );
   const parts = [element("h3", {}, "Typical documents that pass the filter"), element("ul", { className: "examples" }, ...items)];
   return element("div", { className: "filtered" }, ...(items.length ? parts : []));
@@ -75,7 +85,7 @@ function matchingThemes(themes, most = Infinity) {
       { className: "theme", style: `--topic: ${theme.colour}` },
       element("div", { className: "lead" }, topicLink(theme), element("b", {}, counted(sizeOf(theme), "document"))),
       element("span", { className: "bar", style: `width: ${(100 * sizeOf(theme)) / sizeOf(ranked[0])}%` }),
-      element("q", { dir: "auto" }, ...quoted(typicalRows(theme, 1)[0], 220)),
+      element("q", { dir: "auto" }, ...quoted(typicalRows(theme, 1)[0], 220, theme)),
     ),
   );
   return element("ul", { className: "filtered" }, ...(items.length ? items : [element("li", { className: "note" }, "No document in a topic passes the filter.")]));

@@ -13,9 +13,9 @@ function sharePoint(label, size, total) {
 // `name` is "period" or "group". Under a filter, the shares are of the part's documents that pass
 // the other filter, so that a search shows how common its words are in each.
 function sharesOf(name, entry) {
-  const { labels, totals, counts, thin } = data[`${name}s`];
+  const { labels, totals, counts, parents, thin } = data[`${name}s`];
   if (!selection.filters) {
-    const sizeIn = (part) => entry.codes.reduce((sum, topic) => sum + counts[topic][part], 0);
+    const sizeIn = (part) => (parents[entry.key] ?? counts[entry.codes[0]])[part];
     return labels.map((label, part) => ({ ...sharePoint(label, sizeIn(part), totals[part]), hollow: thin[part] }));
   }
   const { answers, matches } = selection.apartFrom(name);

@@ -12,9 +12,10 @@ def word_graphs(result: Result) -> list[dict[str, list]]:
 
     A link is ``[word, word, strength from 0 to 1, number of documents]``.
     """
+    result = result.units
     graphs, strengths = [], []
     for topic, word_ids in enumerate(ids[:GRAPH_WORDS] for ids in result.top_word_ids):
-        presence = result.corpus.presence[np.flatnonzero(result.counted == topic)][:, word_ids]
+        presence = result.corpus.presence[result.rows_of(topic)][:, word_ids]
         together = (presence.T @ presence).toarray()
         strength = strongest_links(together, per_node=2)
         weights = result.topic_word[topic, word_ids].astype(float)

@@ -74,10 +74,9 @@ def _bars(
     scope = kinds.answered
     if groups and spike.group is not None:
         scope = scope & (groups.kinds == groups.labels.index(spike.group))
-    totals, sizes = (
-        timeline.count(chosen)[: len(periods.labels)]
-        for chosen in (scope, scope & (kinds.counted == spike.topic))
-    )
+    totals = timeline.count(scope)[: len(periods.labels)]
+    counts = kinds.topics_by(timeline.kinds, len(timeline.labels), scope)
+    sizes = counts[: len(periods.labels), [spike.topic]].toarray().ravel()
     shares, thin = sizes / np.maximum(totals, 1), thin_periods(totals)
     middle = periods.labels.index(spike.period)
     shown = range(max(middle - NEIGHBOURS, 0), min(middle + NEIGHBOURS + 1, len(totals)))

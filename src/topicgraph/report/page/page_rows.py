@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from topicgraph.analysis.quotes import excerpt, quote, shown_id
+from topicgraph.analysis.quotes import marked_excerpt, mention_spans, quote, shown_id
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.shares import Breakdown
 from topicgraph.report.page.page_tree import document_codes
@@ -17,31 +17,49 @@ ROW_LENGTH = 2_000
 QUOTE_LENGTH = 400
 MAX_FILTER_GROUPS = 500
 _ESCAPED = "<>&'\"\\"  # Up to six bytes each, as JSON in a page.
+_ALIGNED = 50_000  # characters
+_MENTION_BYTES = 16
 _OVERHEAD = 20  # The bytes of a row's topic, group, period and punctuation.
 
 
 def shown(
-    result: Result, row: int, length: int = QUOTE_LENGTH, whole: bool = False
-) -> dict[str, str]:
-    """Every document on the page has passed through here: its telling part, or from its start."""
-    text = one_line(quote(result, row), length) if whole else excerpt(result, row, length)
-    return {
-        "text": text,
-        "id": one_line(str(shown_id(result, row)), 60),
-    }
+    result: Result, row: int, length: int = QUOTE_LENGTH, topic: int | None = None
+) -> dict[str, Any]:
+    """A document's telling part for a topic, with ``marks`` where that topic's passages are."""
+    text, marks = marked_excerpt(result, row, length, topic)
+    return {"text": text, "id": _id(result, row), "marks": marks}
+
+
+def _listed(result: Result, row: int) -> dict[str, Any]:
+    """A document from its start. Its ``mentions`` have offsets as JavaScript counts them."""
+    line = one_line(quote(result, row), _ALIGNED)
+    text = one_line(line, ROW_LENGTH)
+    mentions = []
+    if result.mentions:
+        topics = result.mentions.topics[result.mentions.of_row(row)].tolist()
+        is_cut = result.mentions.spans is not None
+        spans = mention_spans(result, row, line) if is_cut else [(0, 0)] * len(topics)
+        for topic, span in zip(topics, spans, strict=True):
+            mentions.append([topic, *(len(text[:at].encode("utf-16-le")) // 2 for at in span)])
+    return {"text": text, "id": _id(result, row), "mentions": mentions}
+
+
+def _id(result: Result, row: int) -> str:
+    return one_line(str(shown_id(result, row)), 60)
 
 
 def random_order(result: Result) -> np.ndarray:
     return np.random.default_rng(0).permutation(len(result.records))
 
 
-def sample_rows(result: Result) -> dict[int, dict[str, str]]:
+def sample_rows(result: Result) -> dict[int, dict[str, Any]]:
     """The first documents of ``random_order``, by their row."""
     room, sample = max(MAX_BYTES - TOPIC_BYTES * result.num_topics, MAX_BYTES // 8), {}
     for row in random_order(result)[:MAX_ROWS].tolist():
-        document = shown(result, row, ROW_LENGTH, whole=True)
+        document = _listed(result, row)
         text = document["text"] + document["id"]
         room -= len(text.encode()) + 5 * sum(map(text.count, _ESCAPED)) + _OVERHEAD
+        room -= _MENTION_BYTES * len(document["mentions"])
         if room < 0:
             break
         sample[row] = document
@@ -50,7 +68,7 @@ def sample_rows(result: Result) -> dict[int, dict[str, str]]:
 
 def row_columns(
     result: Result,
-    sample: dict[int, dict[str, str]],
+    sample: dict[int, dict[str, Any]],
     groups: Breakdown | None,
     periods: Breakdown | None,
 ) -> dict[str, Any]:
@@ -65,6 +83,7 @@ def row_columns(
         "texts": [sample[row]["text"] for row in rows],
         "ids": [sample[row]["id"] for row in rows],
         "codes": document_codes(result)[rows].tolist(),
+        "mentions": result.mentions and [sample[row]["mentions"] for row in rows],
         "filters": filters,
     }
 

@@ -85,11 +85,10 @@ def build_tree(result: Result) -> Tree:
 def _parents(result: Result, ranked: list[Entry]) -> list[Entry]:
     if result.parents == result.names or len(set(result.parents)) < 2:
         return []
-    names = dict.fromkeys(result.parents)
-    parents = {n: Entry(f"parent-{i}", one_line(n, 100), [], 0) for i, n in enumerate(names)}
+    sizes = result.parent_sizes
+    parents = {n: Entry(f"parent-{i}", one_line(n, 100), [], sizes[n]) for i, n in enumerate(sizes)}
     for topic in ranked:
         parent = parents[result.parents[topic.codes[0]]]
         parent.children.append(topic)
         parent.codes += topic.codes
-        parent.size += topic.size
     return sorted(parents.values(), key=lambda parent: -parent.size)

@@ -134,6 +134,7 @@ def _counts(parts: Breakdown) -> dict[str, Any]:
         "totals": parts.totals.tolist(),
         "thin": thin_periods(parts.totals).tolist(),
         "counts": parts.counts.toarray().T[1:].tolist(),
+        "parents": {f"parent-{k}": row for k, row in enumerate(parts.parents.toarray().T.tolist())},
     }
 
 
