@@ -1,5 +1,6 @@
 """What the two papers claim, and whether the recorded runs bear it out."""
 
+import operator
 from collections.abc import Callable, Iterator
 from statistics import fmean, stdev
 from typing import Any
@@ -19,6 +20,13 @@ VARIANTS = {
     "googlenews-50": ("norm",),
 }
 """The changes to DWGTM's preset that were tried, for each corpus and number of topics."""
+SENSITIVITY = {
+    "cooccurrence_weight": (0.1, 1),
+    "semantic_weight": (0.1, 1),
+    "entropy_weight": (1, 0.1),
+    "semantic_threshold": (0.6, 0.3),
+}
+"""For Section 4.3: the value that ``dwgtm_trec`` has, and another from the paper's range."""
 NOT_RUN = ["not run", ""]
 NPMI = "NPMI, train"
 LAU = "Authors' NPMI"
@@ -138,6 +146,22 @@ def dwgtm_claims(runs: Runs) -> Iterator[Row]:
     yield ["Yahoo Answers, 20 topics: its places on C_V and TSC", "1 and 2 of 9", *NOT_RUN]
 
 
+def sensitivity(runs: Runs) -> list[Row]:
+    """The paper says that the preset's weights do better, and that the threshold hardly matters."""
+    rows = [["`model.*`", "The preset's, another", "C_V", "TSC", "Holds"]]
+    for option, values in SENSITIVITY.items():
+        names = ("trec-20-dwgtm", f"trec-20-dwgtm_other_{option}")
+        holds = is_stable if option == "semantic_threshold" else operator.gt
+        c_v, tsc = (judge(runs, [(name, key) for name in names], holds) for key in ("C_V", "TSC"))
+        verdict = c_v[1] if c_v[1] == tsc[1] else "on one score"
+        rows.append([f"`{option}`", ", ".join(map(str, values)), c_v[0], tsc[0], verdict])
+    return rows
+
+
+def is_stable(first: float, second: float) -> bool:
+    return abs(first - second) < 0.01
+
+
 def average_ranks(runs: Runs) -> list[Row]:
     """Each model's mean place over the settings: from the paper's tables, and from our runs."""
     columns = {}
@@ -216,6 +240,7 @@ def tables(runs: Runs) -> dict[str, str]:
         "graphbtm topics": markdown(graphbtm_topics(runs)),
         "dwgtm claims": markdown([head, *dwgtm_claims(runs)]),
         "dwgtm ranks": markdown(average_ranks(runs)),
+        "dwgtm sensitivity": markdown(sensitivity(runs)),
         "dwgtm topics": markdown(dwgtm_topics(runs)),
         "dwgtm variants": markdown(scores(variants, columns)),
         "dwgtm runs": markdown(scores(presets, columns)),

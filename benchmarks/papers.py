@@ -68,6 +68,8 @@ def queue() -> dict[str, str]:
         for variant in variants:
             changes = " ".join(CHANGES[change] for change in variant.split("_"))
             runs[f"{setting}-dwgtm_{variant}"] = f"{runs[f'{setting}-dwgtm']} {changes}"
+    for option, (_, other) in claims.SENSITIVITY.items():
+        runs[f"trec-20-dwgtm_other_{option}"] = f"{runs['trec-20-dwgtm']} model.{option}={other}"
     return runs
 
 

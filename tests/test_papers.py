@@ -75,3 +75,21 @@ def test_an_example_is_the_topic_that_ranks_its_cue_highest(papers):
     records = [{"topics": ["taxi cab", "irs rule tax", "irs tax rule"]}, {"topics": ["tax law"]}]
     assert papers.claims.topic_of("tax", records) == "irs tax rule"
     assert papers.claims.topic_of("law", records) == "(none)"
+
+
+@pytest.mark.parametrize(
+    ("other", "weight", "threshold"),
+    [
+        ((0.3, 0.5), "yes", "no"),
+        ((0.405, 0.605), "no", "yes"),
+        ((0.395, 0.7), *["on one score"] * 2),
+    ],
+)
+def test_a_weight_must_do_better_and_the_threshold_the_same(papers, other, weight, threshold):
+    def records(c_v, tsc):
+        return [{"last_epoch": {}, "scores": {"C_V": c_v, "TSC": tsc}}]
+
+    runs = {"trec-20-dwgtm": records(0.4, 0.6)}
+    for option in ("entropy_weight", "semantic_threshold"):
+        runs[f"trec-20-dwgtm_other_{option}"] = records(*other)
+    assert [row[-1] for row in papers.claims.sensitivity(runs)[1:]] == ["", "", weight, threshold]
