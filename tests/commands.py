@@ -21,6 +21,7 @@ RUN_FILES = {
     "checkpoint.safetensors",
     "config.yaml",
     "doc_topics.npy",
+    "history.csv",
     "documents.csv",
     "metrics.json",
     "model",

@@ -19,7 +19,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fit import fit_model
 from topicgraph.fitting.fitted import CHUNK_ROWS, Fitted
-from topicgraph.fitting.settings import Settings, check_device
+from topicgraph.fitting.settings import Settings, check_device, examples_of
 from topicgraph.io.in_memory import as_records, documents_of
 from topicgraph.io.records import Records
 from topicgraph.jobs import results
@@ -385,7 +385,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
 
         ``docs`` show how far it reaches; without them it takes only close matches.
         """
-        return self._edit(edits.Add(name, examples), () if docs is None else docs)
+        edit = edits.Add(name, examples_of(name, examples))
+        return self._edit(edit, () if docs is None else docs)
 
     def correct(self, texts: Iterable[str], topics: TopicKey | Iterable[TopicKey]) -> Self:
         """From now on give each text, and any very like it, its topic. No text is stored."""

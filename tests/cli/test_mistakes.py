@@ -16,7 +16,7 @@ MISTAKES = {
     "dataset=file dataset.path=absent.csv": "absent.csv",
     "dataset=file dataset.path=${price}.csv": r"a\${b}.csv",
     "texts.csv": "key=value",
-    "model=lsa": "Choose from: btm, distilled, dmm, dwgtm, gpudmm, graphbtm, lda",
+    "model=lsa": "Choose from: btm, distilled, dmm, dwgtm, ecrtm, etm, fastopic",
     "num_topics=5": "Did you mean model.num_topics?",
     "+num_topics=5": "Did you mean model.num_topics?",
     "model.num_topic=5": "Did you mean model.num_topics?",
@@ -39,7 +39,7 @@ MISTAKES = {
     "+dataset.bogus=1": "bogus",
     "~seed": "seed",
     "~model": "model",
-    "~model.name": "model=None",
+    "~model.name": "model=null",
     "~dataset._target_": "_target_",
     "report.period=fortnight": "report.period",
     "output_dir=texts.csv": "output_dir",
@@ -87,7 +87,7 @@ def test_texts_without_topics_are_explained(cells, advice):
 
 def test_cuda_without_a_gpu(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert "trainer=cpu" in refusal("trainer=cuda")
+    assert "trainer.device=cpu" in refusal("trainer=cuda")
 
 
 def test_torchrun_without_the_ddp_trainer(monkeypatch):

@@ -61,10 +61,10 @@ def test_one_word_five_thousand_times_keeps_the_loss_finite(name, init):
     [
         (["refund", "slow", "login"] * 10, {}, "no word pairs.*min_df"),
         (["the of and", "it is the"] * 10, {}, "stop words.*language"),
-        ([], {}, "no documents.*dataset.path"),
+        ([], {}, "no documents.*the path"),
         (["", " "], {}, "holds a word.*text_column"),
-        (TEXTS[:4], {"num_topics": 5, "min_df": 1}, r"than documents.*\(4\).*model.num_topics"),
-        (TICKETS, {"num_topics": 12}, "than words.*model.num_topics"),
+        (TEXTS[:4], {"num_topics": 5, "min_df": 1}, r"than documents.*\(4\).*num_topics"),
+        (TICKETS, {"num_topics": 12}, "than words.*num_topics"),
         (TICKETS, {"min_df": 15}, r"\d+ .*min_df"),
     ],
 )

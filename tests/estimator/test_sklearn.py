@@ -89,18 +89,18 @@ def test_it_trains_where_the_caller_has_turned_gradients_off():
     ("params", "message"),
     [
         ({"model": "spectrl"}, "Did you mean spectral"),
-        ({"num_topics": 1}, "model.num_topics=1"),
-        ({"num_topics": 2.5}, "model.num_topics=2.5"),
+        ({"num_topics": 1}, "num_topics=1"),
+        ({"num_topics": 2.5}, "num_topics=2.5"),
         ({"model_options": {"neighbours": 3}}, "Did you mean neighbors"),
-        ({"model_options": {"init": "warm"}}, "model.init='warm'"),
+        ({"model_options": {"init": "warm"}}, r"model_options\['init'\]='warm'"),
         ({"model_options": {"num_topics": 3}}, "argument of its own"),
-        ({"model": "graphbtm", "model_options": {"sample_size": 0}}, "model.sample_size=0"),
+        ({"model": "graphbtm", "model_options": {"sample_size": 0}}, r"\['sample_size'\]=0"),
         ({"learning_rate": float("nan")}, "learning_rate=nan"),
         ({"batch_size": 0}, "batch_size=0"),
         ({"precision": "half"}, "bfloat16"),
         ({"device": "gpu"}, "cuda"),
         ({"device": "cuda:99"}, "GPU"),
-        ({"random_state": -1}, "seed=-1"),
+        ({"random_state": -1}, "random_state=-1"),
         ({"resume": True}, "checkpoint_dir"),
         ({"word_vectors": np.eye(3)}, "word_vectors cannot be of type ndarray"),
         ({"model": "dwgtm", "sentence_encoder": "any"}, "takes no sentence vectors"),
@@ -109,7 +109,7 @@ def test_it_trains_where_the_caller_has_turned_gradients_off():
 def test_a_bad_setting_is_named_before_any_text_is_read(params, message):
     texts = iter(TEXTS)
     with pytest.raises(TopicGraphError, match=message):
-        TopicModel(**params).fit(texts)
+        TopicModel(**{"model": "spectral"} | params).fit(texts)
     assert next(texts) == TEXTS[0]
 
 

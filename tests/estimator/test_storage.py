@@ -12,7 +12,8 @@ from sklearn.base import clone
 
 from topicgraph import TopicGraphError, TopicModel
 from topicgraph.store.locks import locked
-from topicgraph.store.model_files import _weights_name
+from topicgraph.store.migrations import FORMAT_VERSION
+from topicgraph.store.model_files import _checksum, _weights_name
 from zoo import MODELS, TEXTS, every_model, fitted, fitted_theta, make, quick_fit, run_python
 
 
@@ -25,6 +26,11 @@ def folder(tmp_path):
 def edit(folder, **changes):
     path = folder / "model.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def forge(folder, **changes):
+    edit(folder, **changes)
+    edit(folder, checksum=_checksum(json.loads((folder / "model.json").read_text())))
 
 
 def test_a_new_process_needs_nothing_but_the_folder(tmp_path):
@@ -119,8 +125,8 @@ def test_a_wrong_value_in_any_field_is_a_plain_error_or_harmless(folder):
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    edit(folder, format_version=3)
-    with pytest.raises(TopicGraphError, match=r"version 3.*Upgrade"):
+    edit(folder, format_version=FORMAT_VERSION + 1)
+    with pytest.raises(TopicGraphError, match=rf"version {FORMAT_VERSION + 1}.*Upgrade"):
         TopicModel.load(folder)
 
 
@@ -133,10 +139,10 @@ def test_nothing_that_the_file_names_is_imported(folder, monkeypatch):
     (folder / "sideload.py").write_text("class Model: pass")
     monkeypatch.syspath_prepend(folder)
     for name in ("sideload", "sideload.Model", "sideload:Model"):
-        edit(folder, model=name)
+        forge(folder, model=name)
         with pytest.raises(TopicGraphError, match="no model called"):
             TopicModel.load(folder)
-    edit(folder, model="spectral", options={"_target_": "sideload.Model"})
+    forge(folder, model="spectral", options={"_target_": "sideload.Model"})
     with pytest.raises(TopicGraphError, match="no setting"):
         TopicModel.load(folder)
     assert "sideload" not in sys.modules

@@ -15,7 +15,7 @@ from topicgraph.models import Model, TopicModule
 from topicgraph.models.classical.sampler import Sampler
 from topicgraph.models.neural.adapter import NeuralModel
 from topicgraph.models.protocol import EditableModel
-from topicgraph.models.registry import BUILT_IN, find_model
+from topicgraph.models.registry import BUILT_IN, find_model, trains
 from zoo import (
     ALL_MODELS,
     HELD_OUT,
@@ -66,7 +66,8 @@ def test_texts_without_a_word_pair_lean_to_their_words_topic(name):
     rng = np.random.default_rng(0)
     tickets = [" ".join(rng.choice(words, 4, replace=False)) for words in [BILLING, SPEED] * 30]
     with short_warm_start(100):
-        model = make(name, 2, max_epochs=20).fit([*tickets, "refund", "slow slow"])
+        model = make(name, 2, **({"max_epochs": 20} if trains(name) else {}))
+        model.fit([*tickets, "refund", "slow slow"])
     billing, speed = model.predict(tickets[:2])
     theta = model.transform(["refund", "slow slow"])
     assert billing != speed

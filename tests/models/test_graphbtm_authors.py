@@ -128,7 +128,7 @@ def test_dropout_keeps_its_share_of_single_values_and_follows_torchs_seed():
     "change", [{"init": "spectral"}, {"normalize": True}, {"hidden_channels": (7, 5)}], ids=str
 )
 def test_settings_that_the_authors_code_lacks_are_refused(change):
-    with pytest.raises(TopicGraphError, match="variant=authors needs"):
+    with pytest.raises(TopicGraphError, match="'authors' needs"):
         GraphBTM(WORDS, TOPICS, **OPTIONS | change)
 
 

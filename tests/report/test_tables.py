@@ -75,7 +75,7 @@ def printed(result, width=160):
 def test_the_terminal_shows_topics_scores_and_findings():
     assert "no problem found" in printed(tickets())
     output = printed(tickets(num_topics=4))
-    for expected in "refund", "41.7%", "120 documents", "NPMI 0.125", "Lower model.num_topics":
+    for expected in "refund", "41.7%", "120 documents", "NPMI 0.125", "as with num_topics=3":
         assert expected in output
 
 

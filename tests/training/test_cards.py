@@ -50,7 +50,7 @@ def test_a_card_without_kernels_is_passed_over_or_refused(capability, plug_in):
     with pytest.warns(UserWarning, match=r"only for 7\.5, 8\.0, 9\.0, 10\.0\. Using the CPU"):
         assert choose_device("auto") == torch.device("cpu")
     for arguments in (["cuda"], ["auto", True]):
-        with pytest.raises(TopicGraphError, match=r"compute capability.*trainer=cpu"):
+        with pytest.raises(TopicGraphError, match=r"compute capability.*device='cpu'"):
             choose_device(*arguments)
 
 
@@ -61,7 +61,7 @@ def test_a_gpus_fault_on_loading_is_not_blamed_on_the_file(owner, method, tmp_pa
 
     quick_fit("prodlda", TEXTS[:60], init="random").save(tmp_path)
     monkeypatch.setattr(owner, method, fail)
-    with pytest.raises(TopicGraphError, match=r"whole.*\(CUDA error: no kernel.*\).*device=cpu"):
+    with pytest.raises(TopicGraphError, match=r"whole.*\(CUDA error: no kernel.*\).*device='cpu'"):
         TopicModel.load(tmp_path)
 
 

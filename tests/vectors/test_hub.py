@@ -121,9 +121,9 @@ class TestAnEmptyCache:
     @pytest.mark.parametrize(
         ("load", "fix"),
         [
-            (lambda: load_teacher(None, False, "cpu"), "sentence_encoder=none"),
-            (lambda: load_teacher("all-mpnet-base-v2", True, "cpu"), "sentence_encoder=none"),
-            (lambda: load_word_vectors("minilm", ["card"]), "word_vectors=corpus"),
+            (lambda: load_teacher(None, False, "cpu"), "sentence_encoder='none'"),
+            (lambda: load_teacher("all-mpnet-base-v2", True, "cpu"), "sentence_encoder='none'"),
+            (lambda: load_word_vectors("minilm", ["card"]), "word_vectors='corpus'"),
         ],
     )
     def test_every_other_model_fails_alike(self, load, fix, server):

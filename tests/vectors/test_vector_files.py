@@ -97,7 +97,7 @@ def test_binary_and_text_agree(load, seed, count):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_file_names_its_fault_and_the_setting(load, content, message):
-    with pytest.raises(TopicGraphError, match=rf"(?s){message}.*word_vectors\.path"):
+    with pytest.raises(TopicGraphError, match=rf"(?s){message}.*Set word_vectors"):
         load(content)
 
 

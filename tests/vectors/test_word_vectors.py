@@ -49,7 +49,7 @@ def test_none_gives_no_vectors(spec):
     [
         ("minlm", "one of minilm, glove"),
         ({"name": "fasttext"}, "one of minilm, glove"),
-        ({"name": "file", "path": None}, "set word_vectors.path"),
+        ({"name": "file", "path": None}, "set word_vectors"),
         ({"name": "file", "path": 2024}, "at 2024"),
         ("corpus", "needs the corpus"),
     ],

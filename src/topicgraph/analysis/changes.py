@@ -8,23 +8,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtrc
 
+from topicgraph.analysis.chance import (
+    GROUP_SIZE,
+    LEVEL,
+    MAX_GROUPS,
+    chance,
+    clear_difference,
+    ratio,
+)
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.shares import by_group, by_period
 from topicgraph.io.dates.periods import Periods
 
-# The chance that pure noise shows any spike at all; and the same again for trends, and for the mix.
-LEVEL = 0.01
 NEIGHBOURS = 7  # A period is compared with this many on either side.
 SPIKE_RATIO = 1.5  # A spike's aftermath raises the neighbours, so twice would miss many.
 SPIKE_SIZE = 5
 # A rise that this part of the neighbouring periods share is a new level, and so a trend.
 LASTING = 0.3
 MIX_SHIFT = 0.05
-# Smaller or further groups are pooled: a group of one document has nothing to be compared with.
-GROUP_SIZE = 30
-MAX_GROUPS = 50
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,7 @@ def _spikes(
     level = LEVEL / (timeline.num_topics * totals.size)
     near_counts, near_totals = _around(counts), _around(totals)
     # A group that was hardly there in the neighbouring periods has no usual share.
-    usual = np.where(near_totals > totals / 10, totals * _ratio(near_counts, near_totals), counts)
+    usual = np.where(near_totals > totals / 10, totals * ratio(near_counts, near_totals), counts)
 
     scopes: list[tuple[str | None, slice]] = [(None, slice(None))]
     scopes += [(group, slice(row, row + 1)) for row, group in enumerate(timeline.groups)]
@@ -161,7 +163,7 @@ def _spikes(
         for period in np.flatnonzero(high).tolist():
             cells = (table[rows, period] for table in (counts, totals, near_counts, near_totals))
             halfway = (size[period] + expected[period]) / 2 / total[period]
-            if _chance(*cells) < level and _is_brief(counts[rows], totals[rows], period, halfway):
+            if chance(*cells) < level and _is_brief(counts[rows], totals[rows], period, halfway):
                 figures = int(size[period]), int(total[period]), round(float(expected[period]), 1)
                 yield rows, period, Spike(topic, timeline.periods[period], group, *figures)
 
@@ -175,7 +177,7 @@ def _around(table: np.ndarray) -> np.ndarray:
 def _is_brief(counts: np.ndarray, totals: np.ndarray, period: int, share: float) -> bool:
     """Whether few of a period's neighbours reach ``share``, at that period's mix of groups."""
     mix, total = totals[:, period], totals.sum(axis=0)
-    shares = _ratio(mix @ _ratio(counts, totals), mix @ (totals > 0))
+    shares = ratio(mix @ ratio(counts, totals), mix @ (totals > 0))
     votes = np.minimum(total, np.median(total[total > 0]))  # A thin period counts for less.
     high, near = _around(np.array([votes * (shares >= share), votes]))[:, period]
     return high < LASTING * near
@@ -184,15 +186,10 @@ def _is_brief(counts: np.ndarray, totals: np.ndarray, period: int, share: float)
 def _halves(
     counts: np.ndarray, totals: np.ndarray, later: np.ndarray, level: float
 ) -> tuple[float, float] | None:
-    """The shares before and after, if they clearly differ. Groups have Mantel-Haenszel weights."""
     before, after = (
         (counts[:, half].sum(axis=1), totals[:, half].sum(axis=1)) for half in (~later, later)
     )
-    if min(_chance(*before, *after), _chance(*after, *before)) >= level / 2:
-        return None
-    weights = _ratio(before[1] * after[1], before[1] + after[1])
-    old, new = (float(np.average(_ratio(*half), weights=weights)) for half in (before, after))
-    return old, new
+    return clear_difference(before, after, level)
 
 
 def _mix(timeline: _Timeline, later: np.ndarray) -> list[Shift]:
@@ -202,20 +199,3 @@ def _mix(timeline: _Timeline, later: np.ndarray) -> list[Shift]:
         if shares and abs(shares[1] - shares[0]) >= MIX_SHIFT:
             shifts.append(Shift(group, *shares))
     return sorted(shifts, key=lambda shift: -abs(shift.after - shift.before))
-
-
-def _chance(
-    counts: np.ndarray, totals: np.ndarray, other_counts: np.ndarray, other_totals: np.ndarray
-) -> float:
-    """At most how likely ``counts`` are to sum this high, if each group's share is constant.
-
-    Given the margins, the sum is one of hypergeometric variables, and a binomial with the same
-    mean has the heavier tail (Hoeffding 1956). A normal tail would find spikes in small counts.
-    """
-    both = (counts + other_counts) * (totals > 0) * (other_totals > 0)
-    size, mean = counts[both > 0].sum(), both @ _ratio(totals, totals + other_totals)
-    return float(bdtrc(size - 1, both.sum(), mean / both.sum())) if size >= mean + 1 else 1.0
-
-
-def _ratio(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    return counts / np.maximum(totals, 1)

@@ -76,16 +76,19 @@ def _with_masked_ids(result: Result) -> Result:
 
 def _with_masked_groups(result: Result) -> Result:
     """Groups that would look alike are numbered, the largest first."""
-    records, totals = result.records, result.totals
-    if records.groups is None or totals.groups is None:
-        return result
+    records, totals, past = result.records, result.totals, result.past
     sizes = Counter[str]()
-    for group, size in zip(totals.groups, totals.sizes.tolist(), strict=True):
+    for group, size in zip(totals.groups or (), totals.sizes.tolist(), strict=False):
         sizes[group] += size
-    sources = [name for name, cells in records.columns.items() if _alike(cells, records.groups)]
+    sizes.update(dict.fromkeys(past.groups if past else (), 0))
+    own = records.groups
+    sources = [name for name, cells in records.columns.items() if own and _alike(cells, own)]
     heading = next(iter(sources), "")
     shown = told_apart({group: mask_cell(group, heading) for group, _ in sizes.most_common()})
-    groups = [shown[group] for group in records.groups]
+    result = replace(result, past=past and past.with_groups(shown))
+    if own is None or totals.groups is None:
+        return result
+    groups = [shown[group] for group in own]
     columns = records.columns | dict.fromkeys(sources, groups)
     streamed = result.streamed and replace(totals, groups=[shown[g] for g in totals.groups])
     records = replace(records, groups=groups, columns=columns)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from topicgraph.analysis.history.past import Past
 from topicgraph.analysis.totals import Placed, Totals, of_parents
 from topicgraph.io.records import ROLES, Records
 from topicgraph.text.corpus import Corpus
@@ -69,6 +70,7 @@ class Result(Placed):
         mask: Whether to hide addresses and numbers in whatever is quoted.
         streamed: The totals of all documents, if these are a sample.
         positions: The sample's places among all documents.
+        past: All of the model's runs, if this is one of them.
         can_split: Whether the model takes the edits that move texts.
         mentions: Those of the documents, if one can have more than its main topic.
         passages: The same view of their passages, if they were cut. Nothing is quoted from it,
@@ -104,6 +106,7 @@ class Result(Placed):
     mask: bool = False
     streamed: Totals | None = None
     positions: Sequence[int] | None = None
+    past: Past | None = None
     can_split: bool = False
     mentions: Mentions | None = None
     passages: "Result | None" = None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from topicgraph.edits import moves
+from topicgraph.edits.breaks import unsettled_topics
 from topicgraph.edits.passages import move_passages
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.fitted import Fitted
@@ -30,14 +31,17 @@ from topicgraph.topics.taxonomy import Topics
 def apply_edit(fitted: Fitted, edit: Edit, documents: Sequence[Any] = ()) -> Fitted:
     """A changed copy of the model. ``documents`` are those that an edit which moves texts looks at.
 
-    The record has the edit's kind and topics, and never a text.
+    The record has the edit's kind and topics, and never a text. Its moved topics are those whose
+    earlier counts can no longer be compared with later ones.
     """
     edited = _applied(fitted, edit, documents)
     before = fitted.topics
+    new = [topic for topic in edited.topics.ids if topic not in before.ids]
     record = {
         "edit": edit.kind,
         "topic_ids": list(dict.fromkeys(before.ids[before.find(key)] for key in edit.subjects)),
-        "new_topic_ids": [topic for topic in edited.topics.ids if topic not in before.ids],
+        "new_topic_ids": new,
+        "moved_topic_ids": [*unsettled_topics(fitted, edited, edit, documents), *new],
     }
     return replace(edited, edits=[*fitted.edits, record])
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from topicgraph.analysis.history.ledger import Ledger
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.totals import Totals
 from topicgraph.discovery.sampling import representative_sample
@@ -26,7 +27,7 @@ from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.labels import Labels
 from topicgraph.topics.taxonomy import Topics
 from topicgraph.training.data import Inputs
-from topicgraph.vectors.embeddings import check_channels, sentence_vectors
+from topicgraph.vectors.embeddings import check_channels, checked_vectors, sentence_vectors
 from topicgraph.vectors.sentences import SentenceEncoder
 from topicgraph.wording import worded
 
@@ -67,6 +68,7 @@ class Fitted:
         notes: Facts about the training run.
         edits: A record of each edit since the fit.
         text_facts: What it knows of whole texts, if it is by passage.
+        ledger: The rows of the runs that it has written, if there were any.
         run: The folder of results that it came from or last wrote, if any. It is not saved.
     """
 
@@ -83,6 +85,7 @@ class Fitted:
     edits: list[dict[str, Any]] = field(default_factory=list)
     carried: Carried = field(default_factory=Carried)
     text_facts: TextFacts = field(default_factory=TextFacts)
+    ledger: Ledger | None = None
     run: Path | None = None
 
     @property
@@ -119,7 +122,8 @@ class Fitted:
     def label_chunks(self, docs: object, embeddings: object = None) -> Iterator[Labelled]:
         """Documents that are in memory, a chunk at a time. No documents are one empty chunk."""
         documents = documents_of(docs)
-        vectors = None if self.model.is_taught else sentence_vectors(documents, embeddings, None)
+        has_vectors = embeddings is not None and not self.model.is_taught
+        vectors = checked_vectors(documents, embeddings) if has_vectors else None
         for start in range(0, len(documents) or 1, CHUNK_ROWS):
             rows = slice(start, start + CHUNK_ROWS)
             yield self.label(documents[rows], None if vectors is None else vectors[rows])

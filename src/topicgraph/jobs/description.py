@@ -4,10 +4,12 @@ import json
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from topicgraph.analysis.history.ledger import Ledger
 from topicgraph.analysis.result import Result
 from topicgraph.fitting.fit import timed
 from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.io.records import Records
+from topicgraph.jobs.history import past_of
 from topicgraph.jobs.labelling import Summary
 from topicgraph.jobs.output import Output
 from topicgraph.jobs.scoring import Scoring
@@ -43,16 +45,24 @@ class Outcome:
 
 
 def describe(
-    out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring, summary: bool = True
+    out: Output,
+    fitted: Fitted,
+    ledger: Ledger,
+    outcome: Outcome,
+    scoring: Scoring,
+    summary: bool = True,
 ) -> dict[str, Any]:
     """Write the model, the page and the tables, and return the metrics."""
     settings = out.settings
-    result = settings.shown(_result(out, fitted, outcome, scoring), fitted.carried)
+    result = _result(out, fitted, outcome, scoring)
+    result.past = past_of(ledger, fitted, result)
+    result.notes += result.past.notes
+    result = settings.shown(result, fitted.carried)
     if settings.mask:
         result.notes.append(_STILL_RAW.format(", ".join(_raw_tables(out, outcome)), _HAND_OVER))
         hidden = sorted(set(fitted.topics.vocabulary) - set(result.vocabulary))
         fitted.carried = replace(fitted.carried, hidden_words=hidden)
-    out.save(fitted)
+    out.save(replace(fitted, ledger=ledger))
     left_out = write_outputs(
         result,
         out.folder,

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from topicgraph.analysis.history.entries import Draft
 from topicgraph.analysis.totals import RunningTotals
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.fitted import Fitted, Labelled
@@ -36,12 +37,14 @@ class Summary:
     removed: Counter[str] = field(default_factory=Counter)
     documents: int = 0
     unassigned: int = 0
+    drafts: list[Draft] = field(default_factory=list)
 
     def add(self, other: "Summary") -> None:
         self.totals.add(other.totals)
         self.removed.update(other.removed)
         self.documents += other.documents
         self.unassigned += other.unassigned
+        self.drafts += other.drafts
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Labeller:
         model: Or a saved one's folder, where other processes do the work and each loads it once.
         table: The name of the table of documents.
         known: The labels of the only chunk, if a fit or a report has needed them already.
+        for_history: Whether the rows will enter the model's ledger.
     """
 
     model: Fitted | Path
@@ -60,6 +64,7 @@ class Labeller:
     with_matrix: bool
     with_mentions: bool
     known: Labelled | None = None
+    for_history: bool = True
 
     def label_chunks(self, chunks: Iterable[Chunk], total: int | None, verbose: bool) -> Summary:
         summary = Summary()
@@ -129,6 +134,8 @@ class Labeller:
             documents=len(records),
             unassigned=int((found.topics < 0).sum()),
         )
+        if self.for_history:
+            summary.drafts.append(Draft.of(records, found, self._fitted.topics.ids))
         return self._writer().render(chunk.start, records, found), summary
 
     def _part(

@@ -161,7 +161,7 @@ class Output:
         model: Fitted | Path = fitted
         if in_workers:
             model = self.folder.with_name("model")
-            save_model(model, fitted, self.order.params)
+            save_model(model, replace(fitted, ledger=None), self.order.params)
         asked = self.settings.doc_topics
         with_matrix = with_matrix if asked is None else asked
         # Where they would only repeat the main topics, they are not worth a long run's time.

@@ -63,7 +63,8 @@ class ReportSettings:
     def files(self, of_rows: bool = True, of_topics: bool = True) -> set[str]:
         """The files that are written whatever the documents are."""
         rows = {self.table: True, "doc_topics.npy": self.doc_topics}
-        topics = dict.fromkeys((MODEL_INDEX, "metrics.json", "report.html", "topics.csv"), True)
+        always = (MODEL_INDEX, "history.csv", "metrics.json", "report.html", "topics.csv")
+        topics = dict.fromkeys(always, True)
         topics |= {WORKBOOK: self.workbook, ROWS: self.workbook and of_rows}
         topics["topic_word.csv"] = self.topic_word
         chosen = (rows if of_rows else {}) | (topics if of_topics else {})

@@ -22,6 +22,7 @@ from topicgraph.io.in_memory import documents_of
 from topicgraph.io.parts import find_parts
 from topicgraph.io.role_columns import grouping_columns
 from topicgraph.jobs.description import Outcome, describe
+from topicgraph.jobs.history import ledger_with
 from topicgraph.jobs.intake import Chunk, Intake, checked
 from topicgraph.jobs.output import Order, Output, open_output
 from topicgraph.jobs.part_dates import require_readable_dates
@@ -85,7 +86,9 @@ class Job:
                 counts = labeller.label_chunks(intake.chunks, intake.count, out.verbose)
             whole = counts if intake.is_streamed else None
             outcome = Outcome(intake.shown, found, whole, intake.positions, shown.table, is_new)
-            metrics = describe(out, fitted, outcome, self.scoring, self.summary)
+            ledger = ledger_with(counts.drafts, out, fitted, is_new)
+            metrics = describe(out, fitted, ledger, outcome, self.scoring, self.summary)
+        fitted.ledger = ledger
         fitted.run = self.order.home.resolve()
         return metrics
 
@@ -163,7 +166,9 @@ def write_parts(
         with timed(out.timings, "label"):
             whole, sample = labeller.label_parts(parts, reading, scheduler, out.verbose)
         outcome = Outcome(sample, fitted.label(sample), whole, None, PARTS, is_new=True)
-        metrics = describe(out, fitted, outcome, Scoring())
+        ledger = ledger_with(whole.drafts, out, fitted, is_new=True)
+        metrics = describe(out, fitted, ledger, outcome, Scoring())
+    fitted.ledger = ledger
     fitted.run = order.home.resolve()
     return metrics
 
@@ -183,7 +188,7 @@ def write_labels(fitted: Fitted, chunks: Iterable[Any], order: Order) -> None:
                 start += len(records)
 
         labeller = out.labeller(fitted, fitted.model.runs_in_workers, with_matrix=True)
-        done = labeller.label_chunks(placed(), None, out.verbose)
+        done = replace(labeller, for_history=False).label_chunks(placed(), None, out.verbose)
     out.say(
         cleaner.describe(done.removed),
         f"Labelled {done.documents:,} documents; {done.unassigned:,} are unassigned.",

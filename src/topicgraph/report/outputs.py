@@ -18,9 +18,15 @@ from topicgraph.analysis.shares import by_group, by_period, periods_of, shares_t
 from topicgraph.analysis.trust import evidence_of
 from topicgraph.io.dates.periods import Periods
 from topicgraph.report.csv_safe import open_csv, write_csv
+from topicgraph.report.history_tables import (
+    history_metrics,
+    history_table,
+    history_trends,
+    since_table,
+)
 from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import changes_table, topics_table
-from topicgraph.report.workbook import write_workbook
+from topicgraph.report.workbook import SINCE, write_workbook
 from topicgraph.support.files import atomic_path
 from topicgraph.text.masking import NUMBER
 from topicgraph.wording import worded
@@ -53,6 +59,14 @@ def write_outputs(
             write_csv(table, folder / f"topics_by_{part}.csv")
             sheets[f"By {part}"] = table.drop(columns=["topic", "topic_id"])
             sheets[f"By {part}"].insert(1, "topic_id", table["topic_id"])
+
+    if result.past:
+        history = history_table(result, result.past)
+        write_csv(history, folder / "history.csv")
+        if result.past.num_runs > 1:
+            sheets["History"] = history
+        if result.past.last:
+            sheets[SINCE] = since_table(result, result.past)
 
     if topic_word:
         _write_topic_word(result, folder / "topic_word.csv")
@@ -110,12 +124,15 @@ def _metrics(result: Result, periods: Periods | None) -> dict[str, Any]:
         "parents": result.parents,
         "apart": asdict(result.apart),
         "spikes": with_ids(changes.spikes),
-        "trends": with_ids(changes.trends),
+        "trends": [trend | {"between": "periods"} for trend in with_ids(changes.trends)],
         "group_shifts": [asdict(shift) for shift in changes.mix],
         "rising_phrases": [asdict(phrase) for phrase in rising_phrases(result)],
         "new_topic_ids": result.new_topic_ids,
         "quiet_topic_ids": result.quiet_topic_ids,
     }
+    if result.past:
+        metrics["trends"] += history_trends(result, result.past)
+        metrics["history"] = history_metrics(result, result.past)
     if periods:
         metrics["dates"] = {key: getattr(periods, key) for key in ("period", "blank", "unreadable")}
         metrics["later_half_from"] = changes.split

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from topicgraph.analysis.finding import Finding
 from topicgraph.analysis.health import check_health, what_was_checked
+from topicgraph.analysis.history.past import Past
 from topicgraph.analysis.lift import WORDS_SHOWN
 from topicgraph.analysis.news import Change, list_changes
 from topicgraph.analysis.result import SCORE_NAMES, Result
@@ -22,6 +23,7 @@ from topicgraph.wording import worded
 
 LONG_TABLE = 25  # Topics. More are listed under their parents.
 CHANGES_OF_A_KIND = 3
+MOVEMENTS = 8
 
 
 def print_result(result: Result, console: Console, periods: Periods | None = None) -> None:
@@ -35,6 +37,8 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
     scores = [f"{SCORE_NAMES[key]} {value:.3f}" for key, value in list(result.scores.items())[:4]]
     console.print(Text(" | ".join([_counts(result), *scores]), "bold"))
 
+    if result.past:
+        _print_since(result, result.past, console)
     changes = defaultdict(list)
     for change in list_changes(result, periods_of(result, periods)):
         changes[change.kind].append(change)
@@ -53,6 +57,29 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
     if not findings:
         passed = f"no problem found. {what_was_checked(result)}"
         console.print(Text.assemble(("Health: ", "bold green"), passed))
+
+
+def _print_since(result: Result, past: Past, console: Console) -> None:
+    """New topics are among the run's own changes."""
+    if past.last is None:
+        return
+    label = (f"Since {past.last.label}: ", "bold cyan")
+    moved = [one for one in past.movements if one.before is not None]
+    for one in moved[:MOVEMENTS]:
+        topic = f"{result.topic_ids[one.topic]} ({one_line(result.names[one.topic], 60)})"
+        verb = "went quiet" if one.kind == "quiet" else one.kind
+        where = f" in {one_line(one.group, 60)}" if one.group else ""
+        figures = f"from {one.before:.1%} to {one.after:.1%}"
+        console.print(Text.assemble(label, f"{topic} {verb}{where}, {figures}"))
+    if rest := len(moved[MOVEMENTS:]):
+        console.print(Text.assemble(label, f"{rest:,} more in metrics.json"))
+    if not moved:
+        console.print(Text.assemble(label, "no topic grew or fell beyond chance"))
+    if past.broken:
+        ids = ", ".join(result.topic_ids[topic] for topic in past.broken)
+        console.print(
+            Text.assemble(label, f"not compared, since texts were moved: {one_line(ids)}")
+        )
 
 
 def _print_finding(console: Console, label: tuple[str, str], finding: Finding) -> None:

@@ -53,7 +53,10 @@ TO_TYPE_IN = {
         "topic_name": "To correct a passage, type the name of its topic.",
     },
 }
+SINCE = "Since last time"  # The workbook opens on this sheet, if it has one.
 FULL_TABLES = {
+    SINCE: "metrics.json",
+    "History": "history.csv",
     "Topics": "topics.csv",
     "By group": "topics_by_group.csv",
     "By period": "topics_by_period.csv",
@@ -83,6 +86,7 @@ def write_workbook(
     if result.mentions:
         sheets["Mentions"] = _mentions(result)
     sheets |= {title: table.to_dict("list") for title, table in tables.items()}
+    sheets = dict(sorted(sheets.items(), key=lambda item: item[0] != SINCE))
     notes: list[str] = []
     if len(result.records) < result.totals.count():
         notes.append(

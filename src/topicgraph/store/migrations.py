@@ -76,9 +76,9 @@ def _to_format_2(index: Index) -> Index:
 
 
 def _to_format_3(index: Index, run: Path) -> Index:
-    index = {"edits": [], "carried": asdict(older_runs.carried(run))} | index
     index = {"passages": None, "text_facts": {}} | index
     index["params"] = {"by": "text"} | index["params"]
+    index = {"edits": [], "ledger": [], "carried": asdict(older_runs.carried(run))} | index
     if index["cleaning"]:
         index["cleaning"] = {"placeholders": [], "notices": [], "sentences": []} | index["cleaning"]
     if index["model"] == "distilled":

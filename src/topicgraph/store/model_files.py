@@ -16,6 +16,7 @@ import numpy as np
 import safetensors.numpy
 
 from topicgraph import __version__
+from topicgraph.analysis.history.ledger import Ledger
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fitted import Fitted, LastUpdate
@@ -48,6 +49,8 @@ _UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.partial\.(json|safetensors)")  # from
 def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
     state = fitted.model.state()
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    ledger, rows = fitted.ledger.state() if fitted.ledger else ([], {})
+    arrays |= rows
     weights = safetensors.numpy.save({n: np.require(a, None, "C") for n, a in arrays.items()})
     topics, cleaner = fitted.topics, fitted.reader.cleaner
     index = {
@@ -70,6 +73,7 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
         "notes": fitted.notes,
         "last_update": asdict(fitted.last_update),
         "edits": fitted.edits,
+        "ledger": ledger,
         "carried": asdict(fitted.carried),
         "history": fitted.history,
         "cleaning": cleaner and cleaner.to_dict(),
@@ -135,6 +139,7 @@ def load_model(
 def _restore(
     index: dict[str, Any], kind: str | type, arrays: dict[str, np.ndarray], device: str
 ) -> Fitted:
+    ledger = Ledger.restore(index["ledger"], arrays) if index["ledger"] else None
     options = model_options(kind, index["options"])
     model = build_model(kind, options)
     cleaner = index["cleaning"] and Cleaner.from_dict(index["cleaning"])
@@ -157,6 +162,7 @@ def _restore(
         notes=dict(index["notes"]),
         last_update=LastUpdate(**index["last_update"]),
         edits=list(index["edits"]),
+        ledger=ledger,
         carried=Carried(**index["carried"]),
         text_facts=TextFacts(**index["text_facts"]),
     )

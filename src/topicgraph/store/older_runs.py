@@ -13,6 +13,7 @@ from typing import Any
 
 from topicgraph.fitting.carried import Carried, named_columns
 from topicgraph.fitting.fitted import CHUNK_ROWS
+from topicgraph.io.columns.names import fold
 from topicgraph.io.formats.delimited import MAX_CELL_CHARACTERS
 from topicgraph.io.own_results import unrecorded_files
 from topicgraph.io.records import ROLES, Records
@@ -69,9 +70,18 @@ def is_as_written(workbook: Path) -> bool:
     return is_signed and len(times) == 2 and times[0] == times[1]
 
 
+def table_name(folder: Path) -> str | None:
+    """The table of documents, if this is such a run and has one."""
+    metrics = run_file(folder, "metrics.json")
+    if not metrics or "history" in metrics:
+        return None
+    tables = unrecorded_files(folder) & {"documents.csv", "documents.parquet"}
+    return min(tables, default=None)
+
+
 def chunks(folder: Path) -> Iterator[Records]:
     """The run's records."""
-    about = table_record(folder)
+    about = table_record(folder) or _unrecorded_table(folder)
     path = folder / Path(about["file"]).name
     is_csv = path.suffix == ".csv"
     own_apostrophes = set(map(tuple, about["own_apostrophes"]))
@@ -98,6 +108,35 @@ def chunks(folder: Path) -> Iterator[Records]:
             columns=columns,
             **{role: _values(about[role], columns, rows) for role in ROLES},
         )
+
+
+def _unrecorded_table(folder: Path) -> dict[str, Any]:
+    """A run without a workbook noted nothing of its table, but its config names the columns."""
+    name = table_name(folder)
+    assert name is not None
+    if name.endswith(".csv"):
+        with (folder / name).open(encoding="utf-8", newline="") as file:
+            headings = next(csv.reader(file))
+    else:
+        from pyarrow.parquet import read_schema
+
+        headings = read_schema(folder / name).names
+    columns = headings[_OWN_COLUMNS:]
+    dataset = run_file(folder, "config.yaml", "dataset")
+
+    def source(role: str) -> dict[str, Any] | None:
+        wanted = fold(str(dataset.get(f"{role.removesuffix('s')}_column")))
+        found = [column for column in columns if fold(column) in (wanted, f"input_{wanted}")]
+        return {"column": found[0], "respelt": {}} if found else None
+
+    return {
+        "file": name,
+        "columns": columns,
+        "has_ids": dataset.get("id_column") is not None,
+        "tokenized": False,
+        "own_apostrophes": [],
+        **{role: source(role) for role in ROLES},
+    }
 
 
 def _values(source: Any, columns: dict[str, Sequence[str]], rows: slice) -> Any:

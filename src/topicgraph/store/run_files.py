@@ -29,6 +29,7 @@ RUN_FILES = (
     WORKBOOK,
     ROWS,
     "config.yaml",
+    "history.csv",
     "metrics.json",
     "report.html",
     "topic_word.csv",

@@ -54,6 +54,21 @@ def open_run(folder: Path) -> StoredRun:
         raise _damaged(folder / SECRET) from None
 
 
+def older_rows(folder: Path) -> Iterator[Records]:
+    """The records of an earlier release's run, from which a history can start; else none."""
+    name = older_runs.table_name(folder)
+    if name is None:
+        return
+    changed = TopicGraphError(f"{folder / name} was removed or changed after the run.")
+    files = own_files(folder)
+    if name not in files or not is_unchanged(folder, name, files):
+        raise changed
+    try:
+        yield from older_runs.chunks(folder)
+    except (ValueError, StopIteration):  # The first release noted no digest.
+        raise changed from None
+
+
 def _require_unchanged(folder: Path, name: str) -> None:
     files = own_files(folder)
     if name not in files or not is_unchanged(folder, name, files):

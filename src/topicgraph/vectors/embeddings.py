@@ -17,6 +17,13 @@ def sentence_vectors(
     """A row of length one for each document. Vectors that are given save encoding the texts."""
     if given is None:
         return None if encoder is None else encoder.encode([as_text(doc) for doc in docs])
+    vectors = checked_vectors(docs, given)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    return vectors * (1 / np.maximum(lengths, 1e-30)).astype(np.float32)[:, None]
+
+
+def checked_vectors(docs: Sequence[Any], given: Any) -> np.ndarray:
+    """The user's vectors as a matrix, with a finite row for each document."""
     if hasattr(given, "detach"):  # a torch tensor
         given = given.detach().float().cpu()
     try:
@@ -32,8 +39,7 @@ def sentence_vectors(
         )
     if len(broken := np.flatnonzero(~np.isfinite(vectors).all(1))):
         raise TopicGraphError(f"Row {broken[0]} of embeddings holds NaN or infinity: replace it.")
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
-    return vectors * (1 / np.maximum(lengths, 1e-30)).astype(np.float32)[:, None]
+    return vectors
 
 
 def check_channels(vectors: np.ndarray | None, expected: int) -> None:

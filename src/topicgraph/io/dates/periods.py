@@ -95,12 +95,12 @@ def parse_periods(
         is_blank |= [day in unreal for day in days]
         days = [None if day in unreal else day for day in days]
 
-    period = period or _suitable_period(days, sizes)
-    cell_starts = [day and _start(day, period) for day in days]
+    period = period or suitable_period(days, sizes)
+    cell_starts = [day and period_start(day, period) for day in days]
     starts = sorted({start for start in cell_starts if start})
     position: dict[date | None, int] = {start: number for number, start in enumerate(starts)}
     index = np.array([position.get(start, -1) for start in cell_starts])
-    labels = [_label(start, period) for start in starts]
+    labels = [period_label(start, period) for start in starts]
     blank = int(sizes[is_blank].sum())
     unreadable = int(sizes[index < 0].sum()) - blank
     return Periods(
@@ -108,7 +108,7 @@ def parse_periods(
     )
 
 
-def _suitable_period(days: list[date | None], sizes: np.ndarray) -> str:
+def suitable_period(days: Sequence[date | None], sizes: np.ndarray) -> str:
     dated = [(day.toordinal(), size) for day, size in zip(days, sizes, strict=True) if day]
     ordinals, sizes = np.array(sorted(dated)).T
     # Each end is left out, so that a mistyped year does not decide.
@@ -119,12 +119,12 @@ def _suitable_period(days: list[date | None], sizes: np.ndarray) -> str:
     # Dates that were written as weeks, months, quarters or years are not cut any finer.
     periods = list(PERIODS)
     for coarse in list(PERIODS)[1:]:
-        if all(day == _start(day, coarse) for day in days if day):
+        if all(day == period_start(day, coarse) for day in days if day):
             periods = periods[periods.index(coarse) :]
     return next(period for period in periods if last - first <= PERIODS[period])
 
 
-def _start(day: date, period: str) -> date:
+def period_start(day: date, period: str) -> date:
     if period == "day":
         return day
     if period == "week":
@@ -133,7 +133,7 @@ def _start(day: date, period: str) -> date:
     return date(day.year, day.month - (day.month - 1) % months, 1)
 
 
-def _label(start: date, period: str) -> str:
+def period_label(start: date, period: str) -> str:
     if period == "quarter":
         return f"{start.year}-Q{start.month // 3 + 1}"
     return start.strftime(

@@ -17,6 +17,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from topicgraph.report.page import page_history
 from topicgraph.report.page.source import Source
 
 
@@ -30,5 +31,6 @@ class Section:
 
 # In the order of the page.
 SECTIONS: list[Section] = [
+    Section("history", page_history.content),
     # One a line.
 ]
