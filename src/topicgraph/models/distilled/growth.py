@@ -99,11 +99,17 @@ def new_themes(regions: Regions, vectors: np.ndarray, seed: int) -> list[np.ndar
             continue
         own_gain = find_anchors(vectors[rows], regions.grain, seed)[1] - similarity[rows] - usual
         needed = _gain_needed(regions, len(rows) / len(vectors), is_misfit[rows])
-        is_old = (regions.centers @ _direction(vectors[rows])).max() >= _SAME_TOPIC
-        if np.median(own_gain) >= needed and not is_old:
+        if np.median(own_gain) >= needed and not _is_old(regions, vectors[rows]):
             themes.append(rows)
     strays = np.flatnonzero(is_among_new & is_misfit & (gain >= _THEME_GAIN))
     return sorted(_with_strays(themes, strays, vectors, regions), key=len, reverse=True)
+
+
+def _is_old(regions: Regions, vectors: np.ndarray) -> bool:
+    """Whether these texts are an old topic over again, or corners of several that share nothing."""
+    direction = _direction(vectors)
+    is_nearer_to_old = (vectors @ regions.centers.T).max(1) > vectors @ direction
+    return bool((regions.centers @ direction).max() >= _SAME_TOPIC or is_nearer_to_old.mean() > 0.5)
 
 
 def _clusters(vectors: np.ndarray, rows: np.ndarray, seed: int) -> list[np.ndarray]:
