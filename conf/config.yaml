@@ -12,6 +12,11 @@ seed: 0
 by: null  # text or passage: what gets a topic; distilled takes reviews by passage
 sentence_encoder: null  # a Hugging Face model's name, or a folder; for distilled and spectral
 
+# Your own codes, for model=distilled.
+codes: null  # a table of them: name, and perhaps parent, description and example
+coded: null  # the column in which a person has coded some rows
+only_codes: false  # find no further topics
+
 text:
   language: auto
   stop_words: null  # further stop words: a list, or a file with one a line

@@ -1,6 +1,7 @@
 """``TopicModel``: texts in, topics out. The commands take this path too."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,21 +16,23 @@ from topicgraph.analysis.finding import Finding
 from topicgraph.analysis.health import check_health
 from topicgraph.analysis.result import Result
 from topicgraph.edits.apply import apply_edit
-from topicgraph.errors import TopicGraphError
+from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fit import fit_model
 from topicgraph.fitting.fitted import CHUNK_ROWS, Fitted
 from topicgraph.fitting.settings import Settings, check_device, examples_of
+from topicgraph.io.coded_rows import CodedRows
 from topicgraph.io.in_memory import as_records, documents_of
 from topicgraph.io.records import Records
-from topicgraph.jobs import results
+from topicgraph.jobs import results, rounds
 from topicgraph.jobs.output import Order
 from topicgraph.jobs.report_settings import ReportSettings
 from topicgraph.jobs.scoring import Scoring
 from topicgraph.jobs.typed_edits import apply_workbook
+from topicgraph.report.accuracy_table import accuracy_table
 from topicgraph.report.mention_table import mention_columns, mentions_table
 from topicgraph.report.page.writer import write_report
-from topicgraph.report.tables import assignments_table, examples_table, topics_table
+from topicgraph.report.tables import assignments_table, examples_table, sources, topics_table
 from topicgraph.store.migrations import migrate_checkpoint
 from topicgraph.store.model_files import load_model, save_model
 from topicgraph.store.ownership import refuse_foreign_page
@@ -39,6 +42,7 @@ from topicgraph.support.console import plain_console
 from topicgraph.support.defaults import RECOMMENDED
 from topicgraph.support.files import FilePath
 from topicgraph.topics import edits
+from topicgraph.topics.audited import check_of
 from topicgraph.topics.edits import TopicKey
 
 if TYPE_CHECKING:
@@ -83,8 +87,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
         sentence_encoder: A Hugging Face model's name, or a folder. It teaches ``"distilled"``,
             which by default takes one that suits the language, or with ``"none"`` does without.
             ``"spectral"`` joins its vectors with the words.
-        seed_topics: For ``"distilled"``: topics that must be there, each with a few examples, as
-            in ``{"Lost card": ["I lost my card", "my card was stolen"]}``.
+        seed_topics: For ``"distilled"``: your own codes, each with any examples, as in
+            ``{"Fees": [], "Lost card": ["my card was stolen"]}``, or with a dict of ``examples``,
+            ``description`` and ``parent``. Or a list of names, or a file of codes.
+        discover: Whether to find further topics beside those. If not, a text may have none.
         device: ``"auto"``, ``"cpu"``, ``"cuda"`` or ``"cuda:N"``.
         max_epochs, batch_size, learning_rate, optimizer: How a network is trained. These, and those
             down to ``resume``, are refused by a model that is not.
@@ -128,7 +134,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         keep: Sequence[str] | None = None,
         word_vectors: str | os.PathLike[str] | Mapping[str, Any] | None = "minilm",
         sentence_encoder: str | os.PathLike[str] | None = None,
-        seed_topics: Mapping[str, Iterable[str]] | None = None,
+        seed_topics: Mapping[str, Any] | Iterable[str] | FilePath | None = None,
+        discover: bool = True,
         device: str = "auto",
         max_epochs: int | None = None,
         batch_size: int | None = None,
@@ -160,6 +167,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self.word_vectors = word_vectors
         self.sentence_encoder = sentence_encoder
         self.seed_topics = seed_topics
+        self.discover = discover
         self.device = device
         self.max_epochs = max_epochs
         self.batch_size = batch_size
@@ -179,17 +187,38 @@ class TopicModel(TransformerMixin, BaseEstimator):
 
     # Fitting and labelling
 
-    def fit(self, X: Docs, y: object = None, *, embeddings: ArrayLike | None = None) -> Self:
-        """Learn the topics. ``y`` is ignored; ``embeddings`` has a sentence vector a document."""
-        self.fit_transform(X, embeddings=embeddings)
+    def fit(
+        self,
+        X: Docs,
+        y: object = None,
+        *,
+        embeddings: ArrayLike | None = None,
+        coded: Column = None,
+    ) -> Self:
+        """Learn the topics. ``y`` is ignored; ``embeddings`` has a sentence vector a document.
+
+        ``coded`` is as in :meth:`teach`. Without ``seed_topics``, its codes are taken for those.
+        """
+        self.fit_transform(X, embeddings=embeddings, coded=coded)
         return self
 
     def fit_transform(
-        self, X: Docs, y: object = None, *, embeddings: ArrayLike | None = None
+        self,
+        X: Docs,
+        y: object = None,
+        *,
+        embeddings: ArrayLike | None = None,
+        coded: Column = None,
     ) -> np.ndarray:
         """The same as ``fit(X).transform(X)``, reading ``X`` once."""
         carried = self._fitted.carried.after_refit() if self.__sklearn_is_fitted__() else Carried()
-        self._fitted, labelled = fit_model(self._settings(), X, embeddings, {})
+        settings, rows = self._settings(), CodedRows()
+        if coded is not None:
+            X = X if isinstance(X, Records) else documents_of(X)
+            rows.add(documents_of(X), coded)
+        self._fitted, labelled = fit_model(settings, X, embeddings, {}, coded=rows)
+        for note in self._fitted.notes.get("frame_notes", ()):
+            warnings.warn(note, TopicGraphWarning, stacklevel=2)
         self._fitted.carried = carried
         return labelled.theta
 
@@ -297,6 +326,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             "words": [" ".join(words) for words in self.top_words()],
             "topic_id": topics.ids,
             "parent": topics.parents,
+            **({"source": sources(topics.in_frame)} if topics.in_frame else {}),
         }
         return pd.DataFrame(columns)
 
@@ -408,6 +438,43 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """The topics that had under a fifth of their usual share in the last :meth:`update`."""
         return list(self._state().last_update.quiet)
 
+    # A person's codes
+
+    def suggest(self, docs: Docs, n: int = 100) -> np.ndarray:
+        """The positions of the ``n`` documents most worth coding, the best first.
+
+        No two have the same text, and none was taught before; so there may be fewer.
+        """
+        state, documents = self._state(), documents_of(docs)
+        rows = rounds.worth_coding(state, documents, check_value("n", n, Count))
+        state.suggested |= {check_of(documents[row]) for row in rows}
+        return rows
+
+    def teach(self, docs: Docs, coded: Iterable[object]) -> Self:
+        """Learn from rows that a person coded. They keep their codes, and no text is stored.
+
+        ``coded`` has for each document a topic's name or id, a list of them, ``[]`` if none
+        applies, or ``None`` if it is not coded. Pass the uncoded documents too: they help.
+        """
+        documents = documents_of(docs)
+        edit = rounds.teaching(self._state(), CodedRows().add(documents, coded))
+        return self._edit(edit, documents)
+
+    def audit(
+        self, docs: Docs, coded: Iterable[object], *, embeddings: ArrayLike | None = None
+    ) -> "pd.DataFrame":
+        """Judge the model by a random sample of ``docs``, ``coded`` as in :meth:`teach`.
+
+        The columns are ``topic_id``, ``name``, ``precision``, ``recall``, ``f1``, and the
+        ``share`` of ``docs`` once the model's errors are allowed for, from ``low`` to ``high`` at
+        95%. Rows that were taught are left out. The page of these ``docs`` then shows the audit.
+        """
+        records = as_records(docs)
+        rows = CodedRows().add(records.texts, coded)
+        result = self._result(records, embeddings)
+        self._fitted, accuracy = rounds.own_audit(self._state(), result, rows)
+        return accuracy_table(result, accuracy)
+
     # Files
 
     def report(
@@ -465,6 +532,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         labels: Column = None,
         groups: Column = None,
         times: Column = None,
+        coded: Column | str = None,
         embeddings: ArrayLike | None = None,
         reference: FilePath | None = None,
         vectors: FilePath | None = None,
@@ -488,6 +556,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             overwrite: Whether to replace an earlier result in ``folder``. No input goes, nor a
                 file that is not ours, nor a workbook's edits that the model lacks.
             ids, labels, groups, times: A value for each document. Labels serve for scores only.
+            coded: Codes to learn from, as in :meth:`teach`; or their column in ``Records``.
             reference: A file of texts, or a dataset's name, to count coherence in.
             vectors: A file of word vectors, for the score TSC.
             held_out: With ``fit``, the share of ``docs`` to leave out of it, for perplexity.
@@ -514,6 +583,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             timings=timings or {},
             namer=namer,
             summary=summary,
+            coded=coded,
         )
         try:
             return job.run(docs)
@@ -589,7 +659,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return state
 
     def _edit(self, edit: edits.Edit, docs: Docs = ()) -> Self:
-        self._fitted = apply_edit(self._state(), edit, documents_of(docs))
+        state = rounds.without_spoiled_audit(self._state(), edit)
+        self._fitted = apply_edit(state, edit, documents_of(docs))
         return self
 
     def _order(

@@ -14,7 +14,9 @@ from typing import Any, Self, TypeVar
 T = TypeVar("T")
 
 _IN_PYTHON = {
+    "codes": "seed_topics",
     "dataset.path": "the path",
+    "only_codes": "discover=False",
     "model.num_topics": "num_topics",
     "output_dir": "folder",
     "seed": "random_state",

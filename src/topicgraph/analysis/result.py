@@ -8,10 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from topicgraph.analysis.history.past import Past
+from topicgraph.analysis.to_code import RowsToCode
 from topicgraph.analysis.totals import Placed, Totals, of_parents
 from topicgraph.io.records import ROLES, Records
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.preprocessor import STATUSES
+from topicgraph.topics.audited import Audited
 from topicgraph.topics.labels import Mentions
 
 SCORE_NAMES = {
@@ -73,6 +75,10 @@ class Result(Placed):
         past: All of the model's runs, if this is one of them.
         can_split: Whether the model takes the edits that move texts.
         mentions: Those of the documents, if one can have more than its main topic.
+        in_frame: Whether each topic is a code of the user's. Empty, if none is.
+        is_taught: Whether a person gave each document its topics, if the model can be told them.
+        audited: A person's codes for random rows, which may be those of another run.
+        to_code: The rows to offer for coding, if there is to be a workbook.
         passages: The same view of their passages, if they were cut. Nothing is quoted from it,
             since masking needs the whole text.
         text_rows: In that view, each passage's document.
@@ -109,6 +115,10 @@ class Result(Placed):
     past: Past | None = None
     can_split: bool = False
     mentions: Mentions | None = None
+    in_frame: Sequence[bool] = ()
+    is_taught: np.ndarray | None = None
+    audited: Audited = field(default_factory=Audited)
+    to_code: RowsToCode | None = None
     passages: "Result | None" = None
     text_rows: np.ndarray | None = None
 

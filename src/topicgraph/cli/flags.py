@@ -53,6 +53,12 @@ _TOPICS = [
     Flag("--seed", "seed", "N", "default: 0", _WHOLE),
     Flag("--device", "trainer.device", "NAME", "auto, cpu or cuda"),
 ]
+_CODED = Flag("--coded", "coded", "COLUMN", "rows that a person has coded, to learn from")
+_CODES = [
+    Flag("--codes", "codes", "FILE", "a table with name, and perhaps parent, description, example"),
+    _CODED,
+    Flag("--only-codes", "only_codes", None, "find no further topics"),
+]
 _WORDS = [
     Flag("--language", "text.language", "CODE", "such as de, or none (default: detected)"),
     Flag("--stop-words", "text.stop_words", "FILE", "further words to ignore, one a line"),
@@ -87,7 +93,7 @@ _WRITING = {"the report": _REPORT, "names from a language model (off unless give
 _COMMANDS = {
     "fit": (
         "find the topics in a file",
-        {"topics": _TOPICS, **_READING, "words": _WORDS, **_WRITING},
+        {"topics": _TOPICS, "your own codes": _CODES, **_READING, "words": _WORDS, **_WRITING},
     ),
     "predict": (
         "sort a new file into a run's topics",
@@ -97,10 +103,14 @@ _COMMANDS = {
             "many files (FILE is a folder, or a pattern in quotes)": _CLUSTER,
         },
     ),
-    "update": ("the same, and add topics for what is new", _READING | {"the report": _REPORT}),
+    "update": (
+        "the same, and add topics for what is new",
+        _READING | {"your own codes": [_CODED], "the report": _REPORT},
+    ),
     "edit": ("apply what was typed into a run's results.xlsx", _WRITING),
 }
 FLAGS = [*_OUTPUT, *_FILES, *_CLUSTER, *_COLUMNS, *_FILE, *_TOPICS, *_WORDS, *_REPORT, *_NAMES]
+FLAGS += _CODES
 _EXAMPLE = """example:
   topicgraph fit tickets.csv --out march
   topicgraph edit march --out march-edited

@@ -24,6 +24,7 @@ from topicgraph.store.ownership import check_inputs
 from topicgraph.store.plans import Plan, inputs_of
 from topicgraph.store.run_files import CHECKPOINT, LABEL_FILES
 from topicgraph.store.runs import open_run
+from topicgraph.support.checks import check_value
 from topicgraph.text.masking import mask
 from topicgraph.text.strings import one_line
 from topicgraph.topics.naming.chat_server import ChatServer
@@ -41,6 +42,8 @@ def estimator_params(config: Config, folder: Path | None) -> dict[str, Any]:
         "num_topics": options.pop("num_topics", None),
         "by": config["by"],
         "model_options": options,
+        "seed_topics": None if config["codes"] is None else str(config["codes"]),
+        "discover": not check_value("only_codes", config["only_codes"], bool),
         "word_vectors": config["word_vectors"],
         "sentence_encoder": config["sentence_encoder"],
         "random_state": config["seed"],
@@ -154,6 +157,7 @@ def _write_results(
 ) -> None:
     overwrite = options.pop("resumes", False) or config["overwrite"]
     options |= config["report"] | {"namer": _namer(**config["namer"]), "overwrite": overwrite}
+    options["coded"] = None if config.get("coded") is None else str(config["coded"])
     with warnings.catch_warnings(action="ignore", category=TopicGraphWarning):
         model.write_results(docs, folder, config=config, **options)
 

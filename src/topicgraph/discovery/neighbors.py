@@ -25,7 +25,7 @@ def similarity_blocks(vectors: np.ndarray) -> Iterator[Callable[[], np.ndarray]]
     return (partial(block, start) for start in range(0, len(directions), size))
 
 
-def _largest(block: np.ndarray, k: int) -> np.ndarray:
+def largest(block: np.ndarray, k: int) -> np.ndarray:
     """The columns of each row's ``k`` largest values, in no order.
 
     They lie in the ``k`` groups of columns with the largest maxima, and a maximum is far cheaper
@@ -50,7 +50,7 @@ def nearest_neighbors(vectors: np.ndarray, k: int) -> sparse.csr_array:
         return sparse.csr_array((size, size), dtype=np.float32)
 
     def best(compute: Callable[[], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        columns = _largest(block := compute(), k)
+        columns = largest(block := compute(), k)
         return columns, np.take_along_axis(block, columns, 1).clip(min=0)
 
     columns, cosines = zip(*in_threads(best, similarity_blocks(vectors)), strict=True)

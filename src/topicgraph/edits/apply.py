@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from topicgraph.edits import moves
+from topicgraph.edits import hand_in, moves
 from topicgraph.edits.breaks import unsettled_topics
 from topicgraph.edits.passages import move_passages
 from topicgraph.errors import TopicGraphError
@@ -14,6 +14,7 @@ from topicgraph.support.matrices import one_blas_thread
 from topicgraph.topics import tree
 from topicgraph.topics.edits import (
     Add,
+    Audit,
     Correct,
     Drop,
     Edit,
@@ -22,6 +23,7 @@ from topicgraph.topics.edits import (
     Rename,
     Reparent,
     Split,
+    Teach,
     Update,
 )
 from topicgraph.topics.taxonomy import Topics
@@ -34,6 +36,7 @@ def apply_edit(fitted: Fitted, edit: Edit, documents: Sequence[Any] = ()) -> Fit
     The record has the edit's kind and topics, and never a text. Its moved topics are those whose
     earlier counts can no longer be compared with later ones.
     """
+    hand_in.refuse_audit_rows(fitted, edit)
     edited = _applied(fitted, edit, documents)
     before = fitted.topics
     new = [topic for topic in edited.topics.ids if topic not in before.ids]
@@ -43,7 +46,8 @@ def apply_edit(fitted: Fitted, edit: Edit, documents: Sequence[Any] = ()) -> Fit
         "new_topic_ids": new,
         "moved_topic_ids": [*unsettled_topics(fitted, edited, edit, documents), *new],
     }
-    return replace(edited, edits=[*fitted.edits, record])
+    audited = hand_in.audit_after(fitted, edit, edited)
+    return replace(edited, edits=[*fitted.edits, record], audited=audited)
 
 
 def _applied(fitted: Fitted, edit: Edit, documents: Sequence[Any]) -> Fitted:
@@ -58,6 +62,10 @@ def _applied(fitted: Fitted, edit: Edit, documents: Sequence[Any]) -> Fitted:
             return moves.correct(fitted, edit)
         case Update():
             return moves.update(fitted, documents)
+        case Teach():
+            return hand_in.teach(fitted, edit, documents)
+        case Audit():
+            return hand_in.audit(fitted, edit)
     return replace(fitted, topics=_rearranged(fitted, edit))
 
 

@@ -36,8 +36,13 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def read_sheets(path: Path, headings: Mapping[str, Collection[str]]) -> dict[str, list[SheetRow]]:
-    """The rows under the headings, for each of these sheets that the workbook has."""
+def read_sheets(
+    path: Path, headings: Mapping[str, Collection[str]], needed: str = "topic_id"
+) -> dict[str, list[SheetRow]]:
+    """The rows under the headings, for each of these sheets that the workbook has.
+
+    The row of headings is the first that has the ``needed`` one.
+    """
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -48,7 +53,7 @@ def read_sheets(path: Path, headings: Mapping[str, Collection[str]]) -> dict[str
             book = CalamineWorkbook.from_filelike(file)
             present = {fold(name): name for name in book.sheet_names}
             return {
-                title: _rows(book.get_sheet_by_name(present[fold(title)]), wanted)
+                title: _rows(book.get_sheet_by_name(present[fold(title)]), wanted, needed)
                 for title, wanted in headings.items()
                 if fold(title) in present
             }
@@ -60,11 +65,11 @@ def read_sheets(path: Path, headings: Mapping[str, Collection[str]]) -> dict[str
         ) from None
 
 
-def _rows(sheet: Any, wanted: Collection[str]) -> list[SheetRow]:
+def _rows(sheet: Any, wanted: Collection[str], needed: str) -> list[SheetRow]:
     grid = sheet.to_python(skip_empty_area=False)
     for number, cells in enumerate(grid, 1):
         headings = [heading_key(as_cell(cell)) for cell in cells]
-        if "topic_id" not in headings:
+        if needed not in headings:
             continue  # A title above the table.
         columns: dict[str, int] = {}
         for column, heading in enumerate(headings):
@@ -76,5 +81,5 @@ def _rows(sheet: Any, wanted: Collection[str]) -> list[SheetRow]:
         below = enumerate(grid[number:], number + 1)
         return [SheetRow(sheet.name, place, columns, row) for place, row in below]
     raise TopicGraphError(
-        f"{sheet.name}!A1: the sheet has no column headed topic_id. Put its headings back."
+        f"{sheet.name}!A1: the sheet has no column headed {needed}. Put its headings back."
     )

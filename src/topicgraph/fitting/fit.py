@@ -12,23 +12,26 @@ import numpy as np
 from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
-from topicgraph.fitting.fitted import Fitted, Labelled
+from topicgraph.fitting import frames
+from topicgraph.fitting.fitted import Fitted, Labelled, place
 from topicgraph.fitting.passages import TextFacts, looks_like_reviews
 from topicgraph.fitting.reading import Reader, Reading, shared_by
-from topicgraph.fitting.settings import Settings, require_embedding_support
+from topicgraph.fitting.settings import Settings, require_embedding_support, teachable
+from topicgraph.io.coded_rows import CodedRows
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
 from topicgraph.models.protocol import Model, Placement
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.passages import Cutter
+from topicgraph.topics.counts import TermCounts
 from topicgraph.topics.ranking import WordWeights
 from topicgraph.topics.taxonomy import Topics, Words
 from topicgraph.training.data import Inputs, TrainingData
 from topicgraph.vectors.embeddings import sentence_vectors
 from topicgraph.vectors.sentences import SentenceEncoder
 from topicgraph.vectors.word_vectors import WordVectors, load_word_vectors
-from topicgraph.wording import Message, hint
+from topicgraph.wording import Message, Setting, hint
 
 
 @one_blas_thread()
@@ -38,15 +41,24 @@ def fit_model(
     embeddings: object,
     timings: dict[str, float],
     announce: Callable[[Reader], None] = lambda _: None,
+    coded: CodedRows | None = None,
 ) -> tuple[Fitted, Labelled]:
     """The model, and its documents labelled. ``announce`` is called before the long part."""
     model = settings.new_model()
+    coded = coded or CodedRows()
+    if coded:
+        teachable(model, settings.name, Setting("coded"))
+    frame = frames.with_coded_names(settings.frame, coded)
+    settings.check_frame(model, frame)
+    coded_texts, coded_parts, told = frames.coded_parts(frame, coded)
+    docs = docs if isinstance(docs, Records) else documents_of(docs)
     if embeddings is not None:
         require_embedding_support(model, settings.name)
     with timed(timings, "tokenize"):
         reader, whole, reading = _read(settings, model, docs, embeddings)
     _require_pairs(reading.corpus)
-    num_topics = _num_topics(settings.run.num_topics, model.chooses_num_topics, reading.corpus)
+    asked = settings.run.num_topics if settings.discover else None
+    num_topics = _num_topics(asked, model.chooses_num_topics, reading.corpus)
     run = replace(settings.run, num_topics=num_topics, by_passage=reader.cutter is not None)
     announce(reader)
 
@@ -62,26 +74,32 @@ def fit_model(
     inputs = reading.unsorted.inputs(None if model.is_taught else vectors)
     notes: dict[str, Any] = {}
     data = _training_data(settings, reader, reading, vectors, notes)
+    if frame:
+        lessons = frames.lessons_of(reader, coded_texts, coded_parts, whole)
+        seeds = [reader.whole.read(list(code.examples)).inputs() for code in frame.codes]
+        given = frames.model_frame(frame, reader, lessons, settings.discover)
+        data = replace(data, seeds=seeds, frame=given)
+        notes["frame_notes"] = [*frame.notes, *told]
 
     with timed(timings, "fit"):
         history = model.fit(data, run) or []
-        placed = model.place(inputs)
+        placed = place(model, docs, whole, inputs)
         words = _words(model, reader, inputs, placed, data.corpus)
-        mapping = _largest_first(placed)
+        mapping = _largest_first(placed, None if settings.discover else len(frame))
         topics = Topics.create(words, list(data.vocabulary), mapping, model.topic_vectors())
     fitted = Fitted(
         name=settings.name,
         options=settings.options,
         model=model,
         reader=reader,
-        topics=topics.rename(dict(zip(mapping.tolist(), settings.seed_topics, strict=False))),
+        topics=frames.named(topics, frame),
         history=history,
         embedding_channels=0 if inputs.embeddings is None else inputs.embeddings.shape[1],
         encoder=encoder,
         notes=notes | dict(model.notes),
     )
     found = fitted.labelled(whole, placed)
-    if run.by_passage:
+    if fitted.has_points:
         fitted.text_facts = TextFacts.of(found, mapping)
     return fitted, found
 
@@ -90,7 +108,6 @@ def _read(
     settings: Settings, model: Model, docs: object, embeddings: object
 ) -> tuple[Reader, Reading, Reading]:
     """The reader; the documents in the user's order; and what the model learns from, sorted."""
-    docs = docs if isinstance(docs, Records) else documents_of(docs)
     reader, reading = Reader.fit(docs, settings.text, model.reads_phrases)
     by_passage = settings.by == "passage"
     if by_passage and embeddings is not None:
@@ -112,10 +129,18 @@ def _words(
 ) -> Words:
     """What is known of each part's words: the model's weights, or else counts in its texts."""
     if (topic_word := model.topic_word()) is None:
-        return reader.count_terms(inputs, placed.topics, placed.theta.shape[1])
+        return count_placed(reader, inputs, placed)
     shares = placed.theta.mean(0, np.float64, where=placed.topics[:, None] >= 0)
     sample = representative_sample(sorted_corpus)[1]
     return WordWeights.learn(topic_word, shares, model.ranking, sample)
+
+
+def count_placed(reader: Reader, inputs: Inputs, placed: Placement) -> TermCounts:
+    """Each part's terms. A text with several counts for each of them."""
+    if placed.marks is None:
+        return reader.count_terms(inputs, placed.topics, placed.theta.shape[1])
+    rows, parts = np.nonzero(placed.marks)
+    return reader.count_terms(inputs.select(rows), parts, placed.theta.shape[1])
 
 
 def _training_data(
@@ -141,7 +166,6 @@ def _training_data(
         languages=reader.preprocessor.languages,
         word_vectors=word_vectors,
         find_terms=lambda texts: reader.preprocessor.encode(texts).corpus,
-        seeds=[reader.whole.read(texts).inputs() for texts in settings.seed_topics.values()],
     )
 
 
@@ -202,7 +226,11 @@ def _word_vectors(
     return load_word_vectors(json.loads(spec), list(vocabulary), corpus, seed)
 
 
-def _largest_first(placed: Placement) -> np.ndarray:
-    """The number of each of the model's topics."""
+def _largest_first(placed: Placement, count: int | None) -> np.ndarray:
+    """The number of each of the model's topics. Those after the first ``count`` get -1."""
     sizes = np.bincount(placed.topics[placed.topics >= 0], minlength=placed.theta.shape[1])
-    return np.argsort(np.argsort(-sizes, kind="stable"))
+    if placed.marks is not None:
+        sizes = placed.marks.sum(0)
+    numbers = np.full(len(sizes), -1)
+    numbers[:count] = np.argsort(np.argsort(-sizes[:count], kind="stable"))
+    return numbers

@@ -13,6 +13,7 @@ from topicgraph.analysis.totals import Totals
 from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
+from topicgraph.fitting.frames import all_codes, as_documents
 from topicgraph.fitting.passages import TextFacts, gathered
 from topicgraph.fitting.reading import Reader, Reading
 from topicgraph.io.in_memory import documents_of
@@ -20,10 +21,12 @@ from topicgraph.io.records import Records
 from topicgraph.metrics.compression import compression_score
 from topicgraph.metrics.evaluate import evaluate
 from topicgraph.metrics.likelihood import log_likelihood
-from topicgraph.models.protocol import EditableModel, Model, Placement
+from topicgraph.models.protocol import EditableModel, Model, Placement, TeachableModel
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.cleaning.cleaner import describe
 from topicgraph.text.preprocessor import STATUSES
+from topicgraph.text.strings import as_text
+from topicgraph.topics.audited import Audited
 from topicgraph.topics.labels import Labels
 from topicgraph.topics.taxonomy import Topics
 from topicgraph.training.data import Inputs
@@ -69,6 +72,8 @@ class Fitted:
         edits: A record of each edit since the fit.
         text_facts: What it knows of whole texts, if it is by passage.
         ledger: The rows of the runs that it has written, if there were any.
+        audited: A person's codes for random rows of a run.
+        suggested: The checks of the texts that it has asked to have coded. They are not saved.
         run: The folder of results that it came from or last wrote, if any. It is not saved.
     """
 
@@ -86,6 +91,8 @@ class Fitted:
     carried: Carried = field(default_factory=Carried)
     text_facts: TextFacts = field(default_factory=TextFacts)
     ledger: Ledger | None = None
+    audited: Audited = field(default_factory=Audited)
+    suggested: frozenset[int] = frozenset()
     run: Path | None = None
 
     @property
@@ -95,12 +102,13 @@ class Fitted:
     @property
     def has_points(self) -> bool:
         """Whether a text's mentions say more than its main topic does."""
-        return self.reader.cutter is not None
+        gives_several = isinstance(self.model, TeachableModel) and self.model.gives_several
+        return self.reader.cutter is not None or gives_several
 
     @property
     def shares(self) -> np.ndarray:
         """Each topic's share of the training texts."""
-        if self.reader.cutter is None:
+        if not (self.has_points and self.text_facts.reach):
             return self.topics.shares
         return self.text_facts.shares(self.topics.words.shares, self.topics.mapping)
 
@@ -117,7 +125,7 @@ class Fitted:
     def label(self, docs: object, embeddings: object = None) -> Labelled:
         """One chunk. Every label, whoever asks and in whatever process, comes from here."""
         reading, inputs = self.read(docs, embeddings)
-        return self.labelled(reading, self.model.place(inputs))
+        return self.labelled(reading, place(self.model, docs, reading, inputs))
 
     def label_chunks(self, docs: object, embeddings: object = None) -> Iterator[Labelled]:
         """Documents that are in memory, a chunk at a time. No documents are one empty chunk."""
@@ -135,14 +143,17 @@ class Fitted:
             whole = gathered(reading, own, self.text_facts, self.topics.mapping)
             return Labelled(**vars(whole), reading=reading, of_passages=own)
         topics = self.topics.assign(placed.topics, placed.theta)
+        topics, points = all_codes(self.topics, placed, topics)
+        no_code = np.zeros(len(topics), bool) if placed.no_code is None else placed.no_code
+        no_code = no_code & (reading.status != STATUSES.index("no_answer"))
         status = np.select(
-            [topics >= 0, placed.topics >= 0, reading.status == STATUSES.index("ok")],
-            [STATUSES.index(name) for name in ("ok", "dropped", "no_known_words")],
+            [topics >= 0, placed.topics >= 0, no_code, reading.status == STATUSES.index("ok")],
+            [STATUSES.index(name) for name in ("ok", "dropped", "no_code", "no_known_words")],
             reading.status.astype(int),
         ).astype(np.uint8)
         fits = None if placed.fits is None else placed.fits & (topics >= 0)
         theta = self.topics.combine(placed.theta)
-        return Labelled(theta, topics, status, fits, placed.vectors, reading=reading)
+        return Labelled(theta, topics, status, fits, placed.vectors, points, reading=reading)
 
     def completion_score(self, docs: object, embeddings: object) -> float:
         """The mean log-probability of every second word, given the document's other words."""
@@ -209,10 +220,22 @@ class Fitted:
             languages=self.reader.preprocessor.languages,
             cleaned=labelled.reading.texts,
             notes=[worded(note) for note in notes if note],
+            in_frame=topics.in_frame,
+            audited=self.audited,
         )
+        if isinstance(self.model, TeachableModel):
+            whole_vectors = None if labelled.of_passages else labelled.vectors
+            result.is_taught = self.model.knows(list(map(as_text, records.texts)), whole_vectors)
         if labelled.of_passages:
             result.passages = _of_passages(result, labelled)
         return result
+
+
+def place(model: Model, docs: object, reading: Reading, inputs: Inputs) -> Placement:
+    """A model with the user's codes is shown whole documents, beside its ``inputs``."""
+    if isinstance(model, TeachableModel) and model.has_codes:
+        return model.place_documents(as_documents(documents_of(docs), reading))
+    return model.place(inputs)
 
 
 def _of_passages(result: Result, labelled: Labelled) -> Result:
@@ -233,6 +256,7 @@ def _of_passages(result: Result, labelled: Labelled) -> Result:
         vectors=own.vectors,
         cleaned=own.reading.texts,
         mentions=None,
+        is_taught=None,
         streamed=None,
         text_rows=passages.rows,
     )

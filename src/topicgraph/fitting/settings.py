@@ -1,6 +1,5 @@
 """The estimator's arguments, checked before any work is done."""
 
-import math
 import os
 import secrets
 from collections.abc import Mapping
@@ -12,14 +11,15 @@ import numpy as np
 from pydantic import Field
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.code_frame import CodeFrame, frame_of
 from topicgraph.io.in_memory import documents_of
-from topicgraph.models.protocol import EditableModel, Model
+from topicgraph.models.protocol import EditableModel, Model, TeachableModel
 from topicgraph.models.registry import build_model, find_model, model_name, model_options, trains
 from topicgraph.support.checks import AtLeastTwo, Count, Natural, Positive, check_value
 from topicgraph.support.defaults import RECOMMENDED, TRAINED
 from topicgraph.text.options import TextOptions
 from topicgraph.training.data import OptimizerName, Precision, Run
-from topicgraph.wording import Setting
+from topicgraph.wording import Setting, hint
 
 _SCHEDULE = {
     "max_epochs": Natural,
@@ -49,8 +49,9 @@ class Settings:
     text: TextOptions
     word_vectors: Any
     run: Run
-    seed_topics: dict[str, list[Any]]
+    frame: CodeFrame
     by: str | None = None
+    discover: bool = True
 
     @classmethod
     def from_params(cls, params: Mapping[str, Any]) -> Self:
@@ -96,8 +97,9 @@ class Settings:
             text,
             _word_vectors(params["word_vectors"]),
             run,
-            _seed_topics(params["seed_topics"]),
+            frame_of(params["seed_topics"]),
             checked("", "by", Literal["text", "passage"] | None),
+            checked("", "discover", bool),
         )
         settings._check_against(settings.new_model())
         return settings
@@ -113,16 +115,31 @@ class Settings:
     def new_model(self) -> Model:
         return build_model(self.model, self.options)
 
+    def check_frame(self, model: Model, frame: CodeFrame) -> None:
+        """The ``frame`` may have come from coded rows."""
+        if not frame:
+            if self.discover:
+                return
+            raise TopicGraphError(hint("{only_codes} needs {codes} or {coded}: give one of them."))
+        if self.discover and all(code.examples for code in frame.codes):
+            editable(model, self.name, Setting("codes"))
+        else:
+            teachable(model, self.name, Setting("codes"))
+        asked = self.run.num_topics
+        if asked and not self.discover and asked != len(frame):
+            raise TopicGraphError(
+                hint("With {only_codes} the codes are the topics: leave {model.num_topics} out.")
+            )
+        if asked and self.discover and asked <= len(frame):
+            raise TopicGraphError(
+                Setting("model.num_topics"),
+                f" counts the {len(frame)} seed topics too: raise it, or leave it out.",
+            )
+
     def _check_against(self, model: Model) -> None:
         """Refuse what the model declares that it cannot use."""
-        if self.seed_topics:
-            editable(model, self.name, Setting("seed_topics"))
-            if (self.run.num_topics or math.inf) <= len(self.seed_topics):
-                raise TopicGraphError(
-                    Setting("model.num_topics"),
-                    f" counts the {len(self.seed_topics)} seed topics too: "
-                    "raise it, or leave it out.",
-                )
+        if self.frame:
+            self.check_frame(model, self.frame)
         if self.run.sentence_encoder not in (None, "none"):
             require_embedding_support(model, self.name)
 
@@ -162,9 +179,16 @@ def editable(model: Model, name: str, what: object) -> EditableModel:
     return model
 
 
-def _seed_topics(given: object) -> dict[str, list[Any]]:
-    seeds = check_value("seed_topics", given, dict[str, Any] | None) or {}
-    return {name: examples_of(name, examples) for name, examples in seeds.items()}
+def teachable(model: Model, name: str, what: object) -> TeachableModel:
+    """The model, if it learns a person's codes. ``what`` is the use that is wanted of that."""
+    if not isinstance(model, TeachableModel):
+        raise TopicGraphError(
+            what,
+            f" needs a model that can learn your codes, and {name} cannot. Fit with ",
+            Setting("model", RECOMMENDED),
+            ".",
+        )
+    return model
 
 
 def examples_of(name: object, examples: object) -> list[Any]:

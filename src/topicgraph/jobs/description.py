@@ -6,17 +6,21 @@ from typing import Any
 
 from topicgraph.analysis.history.ledger import Ledger
 from topicgraph.analysis.result import Result
+from topicgraph.analysis.to_code import audited_rows
 from topicgraph.fitting.fit import timed
 from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.io.records import Records
 from topicgraph.jobs.history import past_of
 from topicgraph.jobs.labelling import Summary
 from topicgraph.jobs.output import Output
+from topicgraph.jobs.rounds import rows_to_code
 from topicgraph.jobs.scoring import Scoring
 from topicgraph.report.document_files import mentions_name
 from topicgraph.report.outputs import write_outputs
 from topicgraph.report.terminal import print_result
+from topicgraph.store.run_files import ACCURACY, PARTS
 from topicgraph.support.matrices import thread_count
+from topicgraph.topics.audited import Audited
 from topicgraph.wording import hint, worded
 
 _STILL_RAW = "Addresses and numbers are masked, except in {} and the folder model. {}"
@@ -62,6 +66,12 @@ def describe(
         result.notes.append(_STILL_RAW.format(", ".join(_raw_tables(out, outcome)), _HAND_OVER))
         hidden = sorted(set(fitted.topics.vocabulary) - set(result.vocabulary))
         fitted.carried = replace(fitted.carried, hidden_words=hidden)
+    if audited_rows(result):
+        out.claim({ACCURACY})
+    else:  # An audit belongs to the documents that it was drawn from.
+        fitted.audited = Audited()
+    if settings.workbook and outcome.table != PARTS:
+        result.to_code = rows_to_code(fitted, result)
     out.save(replace(fitted, ledger=ledger))
     left_out = write_outputs(
         result,

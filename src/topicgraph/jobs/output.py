@@ -167,7 +167,7 @@ class Output:
         # Where they would only repeat the main topics, they are not worth a long run's time.
         with_mentions = fitted.has_points or (known is not None and self.settings.workbook)
         if with_mentions:
-            self._claim({mentions_name(self.settings.table)})
+            self.claim({mentions_name(self.settings.table)})
         return Labeller(model, self.folder, self.settings.table, with_matrix, with_mentions, known)
 
     def save(self, fitted: Fitted) -> None:
@@ -196,9 +196,9 @@ class Output:
     def _plan_for(self, records: Records) -> None:
         """Files that depend on the documents may be in the way too."""
         roles = zip(SHARE_FILES, (records.groups, records.times), strict=True)
-        self._claim({name for name, cells in roles if cells is not None})
+        self.claim({name for name, cells in roles if cells is not None})
 
-    def _claim(self, names: set[str]) -> None:
+    def claim(self, names: set[str]) -> None:
         if in_the_way := {name for name in names if os.path.lexists(self.order.home / name)}:
             self.plan.files |= in_the_way
             check_plan(self.order.home, self.plan)

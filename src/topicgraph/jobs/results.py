@@ -27,6 +27,7 @@ from topicgraph.jobs.intake import Chunk, Intake, checked
 from topicgraph.jobs.output import Order, Output, open_output
 from topicgraph.jobs.part_dates import require_readable_dates
 from topicgraph.jobs.report_settings import ReportSettings
+from topicgraph.jobs.rounds import coded_rows, teaching, telling, without_spoiled_audit
 from topicgraph.jobs.scoring import HeldOut, Scoring
 from topicgraph.store.plans import Plan, plan_run, training_files
 from topicgraph.store.run_files import LABEL_FILES, PARTS
@@ -44,6 +45,7 @@ class Job:
     Attributes:
         fitted: The model so far. It outlives a failure to write, so that a long fit is not lost.
         settings: Those of a fit, if there is to be one.
+        coded: A person's codes, with a value for each document; or the name of their column.
         columns: ``ids``, ``labels``, ``groups`` and ``times``, as far as they were given.
     """
 
@@ -58,6 +60,7 @@ class Job:
     timings: Mapping[str, float] = field(default_factory=dict)
     namer: Namer | None = None
     summary: bool = True
+    coded: Any = None
 
     def run(self, docs: Any) -> dict[str, Any]:
         """Write the results, and return the metrics."""
@@ -110,6 +113,12 @@ class Job:
             return self._fit(self.settings, out, intake)
         assert self.fitted is not None
         fitted = self.fitted
+        if coded := coded_rows(intake, self.coded):
+            edit = teaching(fitted, coded)
+            fitted = without_spoiled_audit(fitted, edit)
+            with telling(out.say):
+                fitted = apply_edit(fitted, edit, documents_of(intake.shown))
+            out.say(f"Learned from {counted(len(coded), 'coded row')}.")
         if self.update:
             fitted = apply_edit(fitted, Update(), documents_of(intake.training))
         self.scoring.read_files(fitted.reader.preprocessor)
@@ -136,7 +145,10 @@ class Job:
             split = HeldOut(self.scoring.held_out, settings, intake.shown, self.embeddings)
             out.say(f"{split.is_held.sum():,} documents are held out of the fit, for perplexity.")
             training = split.part(~split.is_held)
-        fitted, found = fit_model(settings, *training, out.timings, announce)
+        if coded := coded_rows(intake, self.coded):
+            out.say(f"Learning from {counted(len(coded), 'coded row')}.")
+        fitted, found = fit_model(settings, *training, out.timings, announce, coded)
+        out.say(*fitted.notes.get("frame_notes", ()))
         fitted.carried = out.carried
         if split:
             self.scoring.scores["perplexity"] = split.perplexity(fitted)

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Self
@@ -12,6 +12,7 @@ import numpy as np
 from topicgraph.metrics.likelihood import log_likelihood
 from topicgraph.support.matrices import centered
 from topicgraph.topics.ranking import Ranking
+from topicgraph.training.codes import Documents, Lessons
 from topicgraph.training.data import Inputs, Run, TrainingData
 
 
@@ -24,12 +25,16 @@ class Placement:
         topics: Each one's topic, or -1.
         fits: Whether each is like its topic, if the model can tell.
         vectors: The documents as the model sees them, if that is more than ``theta``.
+        marks: Documents by topics, if one can have more than its main topic.
+        no_code: Whether each has no topic because none of the user's codes applies.
     """
 
     theta: np.ndarray
     topics: np.ndarray
     fits: np.ndarray | None = None
     vectors: np.ndarray | None = None
+    marks: np.ndarray | None = None
+    no_code: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -156,3 +161,36 @@ class EditableModel(Model):
     @abstractmethod
     def grow(self, texts: Inputs) -> Self:
         """A new part for each theme of these ``texts`` that has none."""
+
+
+class TeachableModel(EditableModel):
+    """A model that takes a frame of the user's codes (``data.frame``), and rows that they coded.
+
+    A closed frame's model may have further parts, which it gives to no text.
+    """
+
+    @property
+    @abstractmethod
+    def has_codes(self) -> bool:
+        """Whether it has a frame, or was taught. It is then asked for :meth:`place_documents`."""
+
+    @property
+    @abstractmethod
+    def gives_several(self) -> bool:
+        """Whether its placements have ``marks``, also for whole texts."""
+
+    @abstractmethod
+    def place_documents(self, documents: Documents) -> Placement:
+        """:meth:`place` for their units. A document that was taught gets just its own codes."""
+
+    @abstractmethod
+    def teach(self, lessons: Lessons, topics: np.ndarray) -> Self:
+        """Having learned these rows too. ``topics`` has each part's topic, or -1."""
+
+    @abstractmethod
+    def suggest(self, documents: Documents, copies: np.ndarray, count: int) -> np.ndarray:
+        """Up to ``count`` of these different documents, those most worth coding first."""
+
+    @abstractmethod
+    def knows(self, originals: Sequence[str], vectors: np.ndarray | None = None) -> np.ndarray:
+        """Whether each text was taught; or corrected, if its placement's ``vectors`` are given."""

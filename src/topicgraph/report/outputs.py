@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from topicgraph.analysis.accuracy import accuracy_of
 from topicgraph.analysis.changes import Changes, find_changes
 from topicgraph.analysis.health import check_health
 from topicgraph.analysis.news import list_changes
@@ -17,6 +18,7 @@ from topicgraph.analysis.rising import rising_phrases
 from topicgraph.analysis.shares import by_group, by_period, periods_of, shares_table
 from topicgraph.analysis.trust import evidence_of
 from topicgraph.io.dates.periods import Periods
+from topicgraph.report.accuracy_table import accuracy_table
 from topicgraph.report.csv_safe import open_csv, write_csv
 from topicgraph.report.history_tables import (
     history_metrics,
@@ -68,6 +70,9 @@ def write_outputs(
         if result.past.last:
             sheets[SINCE] = since_table(result, result.past)
 
+    if accuracy := accuracy_of(result):
+        sheets["Accuracy"] = accuracy_table(result, accuracy).round(6)
+        write_csv(sheets["Accuracy"], folder / "accuracy.csv")
     if topic_word:
         _write_topic_word(result, folder / "topic_word.csv")
 
@@ -133,6 +138,8 @@ def _metrics(result: Result, periods: Periods | None) -> dict[str, Any]:
     if result.past:
         metrics["trends"] += history_trends(result, result.past)
         metrics["history"] = history_metrics(result, result.past)
+    if accuracy := accuracy_of(result):
+        metrics["audit"] = accuracy.summary()
     if periods:
         metrics["dates"] = {key: getattr(periods, key) for key in ("period", "blank", "unreadable")}
         metrics["later_half_from"] = changes.split

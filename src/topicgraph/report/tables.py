@@ -1,5 +1,6 @@
 """The topics, and their example documents, as tables."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,9 +36,15 @@ def topics_table(result: Result) -> "pd.DataFrame":
             **{key: np.array(values, float).round(6) for key, values in scores.items()},
             "topic_id": result.topic_ids,
             "parent": [encodable(parent) for parent in result.parents],
+            **({"source": sources(result.in_frame)} if result.in_frame else {}),
             **result.counted_column,
         }
     )
+
+
+def sources(in_frame: Sequence[bool]) -> list[str]:
+    """Whether each topic is one of the user's codes, or was found beside them."""
+    return ["frame" if is_code else "found" for is_code in in_frame]
 
 
 def assignments_table(topics: Topics, labels: Labels) -> "pd.DataFrame":

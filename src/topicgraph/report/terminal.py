@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from topicgraph.analysis.accuracy import accuracy_of
 from topicgraph.analysis.finding import Finding
 from topicgraph.analysis.health import check_health, what_was_checked
 from topicgraph.analysis.history.past import Past
@@ -18,6 +19,7 @@ from topicgraph.analysis.news import Change, list_changes
 from topicgraph.analysis.result import SCORE_NAMES, Result
 from topicgraph.analysis.shares import periods_of
 from topicgraph.io.dates.periods import Periods
+from topicgraph.report.accuracy_table import verdict
 from topicgraph.text.strings import counted, one_line
 from topicgraph.wording import worded
 
@@ -39,6 +41,10 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
 
     if result.past:
         _print_since(result, result.past, console)
+    if accuracy := accuracy_of(result):
+        told = f"{verdict(result, accuracy)} accuracy.csv has the corrected shares."
+        console.print(Text.assemble(("Audit: ", "bold cyan"), told))
+
     changes = defaultdict(list)
     for change in list_changes(result, periods_of(result, periods)):
         changes[change.kind].append(change)
@@ -116,7 +122,10 @@ def _name_and_words(result: Result, topic: int) -> Text:
     if name == ", ".join(words[:3]) and result.vectors is None:  # It is only the first words.
         return Text(one_line(" ".join(words)))
     others = one_line(", ".join(word for word in words if word not in name))
-    return Text.assemble(one_line(name, 60), (f": {others}" if others else "", "dim"))
+    found = " (found)" if result.in_frame and not result.in_frame[topic] else ""
+    return Text.assemble(
+        one_line(name, 60), (found, "cyan"), (f": {others}" if others else "", "dim")
+    )
 
 
 def _sections(result: Result) -> dict[str, list[int]]:

@@ -7,6 +7,7 @@ Hidden columns remember what was written. They move with their row when it is so
 import io
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,10 +19,17 @@ from topicgraph.analysis.masked import masked_columns
 from topicgraph.analysis.quotes import excerpt, mention_spans, quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.io.columns.names import fold
+from topicgraph.report.coding_sheets import (
+    HINTS,
+    LISTS,
+    coding_layout,
+    coding_sheets,
+    with_lists_in_cells,
+)
 from topicgraph.report.csv_safe import storable
 from topicgraph.report.document_files import mentions_name
 from topicgraph.report.mention_table import mention_columns
-from topicgraph.report.tables import EXAMPLE_LENGTH
+from topicgraph.report.tables import EXAMPLE_LENGTH, sources
 from topicgraph.support.files import atomic_path
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text
@@ -62,7 +70,7 @@ FULL_TABLES = {
     "By period": "topics_by_period.csv",
     "Changes": "metrics.json",
 }
-SHARES = ("share", "low", "high", "before", "after")
+SHARES = ("share", "low", "high", "before", "after", "precision", "recall")
 
 Sheet = dict[str, Sequence[Any]]
 
@@ -87,6 +95,8 @@ def write_workbook(
         sheets["Mentions"] = _mentions(result)
     sheets |= {title: table.to_dict("list") for title, table in tables.items()}
     sheets = dict(sorted(sheets.items(), key=lambda item: item[0] != SINCE))
+    if result.to_code:
+        sheets |= coding_sheets(result, result.to_code, partial(_key, result))
     notes: list[str] = []
     if len(result.records) < result.totals.count():
         notes.append(
@@ -99,12 +109,13 @@ def write_workbook(
             )
     homes = FULL_TABLES | {"Documents": documents, "Mentions": mentions_name(documents)}
     sheets = {
-        title: _within_limits(title, sheet, homes[title], notes) for title, sheet in sheets.items()
+        title: _within_limits(title, sheet, homes.get(title, documents), notes)
+        for title, sheet in sheets.items()
     }
     if notes:
         sheets["Left out"] = {"note": notes}
     frames = [
-        (pd.DataFrame(sheet, dtype=object), title, _layout(title, sheet))
+        (pd.DataFrame(sheet, dtype=object), title, _layout(title, sheets))
         for title, sheet in sheets.items()
     ]
     heading: Any = {"bold": True, "bg_color": "#DDE5F0"}
@@ -113,7 +124,7 @@ def write_workbook(
         frames, content, header_format=heading, freeze_panes=True, autofilter=True
     )
     with atomic_path(path) as scratch:
-        scratch.write_bytes(content.getbuffer())
+        scratch.write_bytes(with_lists_in_cells(content, list(sheets)).getbuffer())
     return notes
 
 
@@ -125,6 +136,11 @@ def row_key(row: int, topic_id: str, text: str | Sequence[str] | None) -> str:
     if text is None:
         return f"{row}:{topic_id}:"
     return f"{row}:{topic_id}:{zlib.crc32(storable(as_text(text)).encode()):x}"
+
+
+def _key(result: Result, row: int, topic_ids: str) -> str:
+    text = None if result.mask else result.records.texts[row]
+    return row_key(result.position(row), topic_ids, text)
 
 
 def _topics(result: Result, examples: bool) -> Sheet:
@@ -142,6 +158,8 @@ def _topics(result: Result, examples: bool) -> Sheet:
         "share": result.shares.tolist(),
         "words": [", ".join(words[:WORDS_SHOWN]) for words in result.top_words],
     }
+    if result.in_frame:
+        sheet["source"] = sources(result.in_frame)
     if examples:
         sheet["example"] = [
             excerpt(result, rows[0], EXAMPLE_LENGTH, topic) if rows else ""
@@ -185,13 +203,12 @@ def _documents(result: Result) -> Sheet:
         return np.array([*values, ""], object)[result.assignments].tolist()
 
     topic_ids = of_topic(result.topic_ids)
-    keyed = [None] * len(rows) if result.mask else records.texts
     sheet: Sheet = {
         "id": [shown_id(result, row) for row in rows],
         "text": [
             quote(result, row) if result.mask else as_text(records.texts[row]) for row in rows
         ],
-        "key": [row_key(result.position(row), topic_ids[row], keyed[row]) for row in rows],
+        "key": [_key(result, row, topic_ids[row]) for row in rows],
         "topic_id": topic_ids,
         "topic_name": of_topic(result.names),
         "parent": of_topic(result.parents),
@@ -258,7 +275,11 @@ def _cell(value: Any) -> Any:
     return storable(value) or None
 
 
-def _layout(title: str, sheet: Sheet) -> Any:
+def _layout(title: str, sheets: Mapping[str, Sheet]) -> Any:
+    sheet = sheets[title]
+    if title in HINTS:
+        hint = {f"{letters(list(sheet).index('code'))}1": HINTS[title]}
+        return coding_layout(title, sheet, len(sheets[LISTS]["choice"])) | {"comments": hint}
     hints = {} if set(HIDDEN).isdisjoint(sheet) else TO_TYPE_IN.get(title, {})
     # In a cell that is formatted as text, Excel leaves "3/4" and "+1 day" as they are typed.
     formats = {heading: {"num_format": "@", "bg_color": "#FFF9E5"} for heading in hints}

@@ -79,6 +79,7 @@ def _to_format_3(index: Index, run: Path) -> Index:
     index = {"passages": None, "text_facts": {}} | index
     index["params"] = {"by": "text"} | index["params"]
     index = {"edits": [], "ledger": [], "carried": asdict(older_runs.carried(run))} | index
+    index["audited"] = {}
     if index["cleaning"]:
         index["cleaning"] = {"placeholders": [], "notices": [], "sentences": []} | index["cleaning"]
     if index["model"] == "distilled":

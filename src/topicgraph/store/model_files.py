@@ -31,6 +31,7 @@ from topicgraph.support.files import atomic_path, remedy
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.passages import Cutter
 from topicgraph.text.preprocessor import Preprocessor
+from topicgraph.topics.audited import Audited
 from topicgraph.topics.counts import TermCounts
 from topicgraph.topics.ranking import WordWeights
 from topicgraph.topics.taxonomy import Topic, Topics, Words
@@ -79,6 +80,7 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
         "cleaning": cleaner and cleaner.to_dict(),
         "passages": fitted.reader.cutter and fitted.reader.cutter.state(),
         "text_facts": asdict(fitted.text_facts),
+        "audited": asdict(fitted.audited),
         "text": fitted.reader.preprocessor.to_dict(),
     }
     index = json.loads(json.dumps(index, default=_plain))
@@ -165,6 +167,7 @@ def _restore(
         ledger=ledger,
         carried=Carried(**index["carried"]),
         text_facts=TextFacts(**index["text_facts"]),
+        audited=Audited(**index["audited"]),
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from topicgraph.edits.row_order import key_parts
 from topicgraph.edits.sheet_rows import SheetRow
+from topicgraph.edits.workbook_codes import typed_code_cells
 from topicgraph.edits.workbook_edits import NO, read_editable_sheets
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.names import fold
@@ -49,7 +50,7 @@ def was_saved_again(run: Path, files: Files) -> bool:
 def typed_cells(path: Path) -> dict[str, str]:
     """By its address, what each typed cell says and of which topic or document."""
     sheets = read_editable_sheets(path)
-    return dict([*_in_topics(sheets["Topics"]), *_in_documents(sheets)])
+    return dict([*_in_topics(sheets["Topics"]), *_in_documents(sheets), *typed_code_cells(path)])
 
 
 def fingerprint(typed: dict[str, str]) -> str:

@@ -49,7 +49,8 @@ def plan_run(
     """The estimator's ``params`` and the ``config`` name inputs too."""
     vectors = params["word_vectors"]
     vector_file = vectors.get("path") if isinstance(vectors, Mapping) else vectors
-    read = _paths([*inputs, params["stop_words"], vector_file]) + inputs_of(config or {})
+    named = [params["stop_words"], params["seed_topics"], vector_file]
+    read = _paths([*inputs, *named]) + inputs_of(config or {})
     return Plan(may_replace, files if config is None else files | {"config.yaml"}, read)
 
 

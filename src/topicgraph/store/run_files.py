@@ -6,6 +6,7 @@ from typing import Any
 from topicgraph.io.own_results import WEIGHTS, is_our_index, is_our_page
 from topicgraph.support.files import read_mapping
 
+ACCURACY = "accuracy.csv"
 CHECKPOINT = "checkpoint.safetensors"
 PARTS = "documents-parts"
 MENTION_PARTS = "mentions-parts"
@@ -28,6 +29,7 @@ RUN_FILES = (
     *SHARE_FILES,
     WORKBOOK,
     ROWS,
+    ACCURACY,
     "config.yaml",
     "history.csv",
     "metrics.json",

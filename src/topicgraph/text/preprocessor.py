@@ -24,7 +24,16 @@ from topicgraph.text.tokens.tokenizer import BREAK, normalize, split_for_phrases
 from topicgraph.text.vocabulary import choose_new_words, choose_vocabulary, nothing_left
 from topicgraph.wording import hint
 
-STATUSES = ("ok", "empty", "only_stop_words", "no_known_words", "no_answer", "dropped", "no_theme")
+STATUSES = (
+    "ok",
+    "empty",
+    "only_stop_words",
+    "no_known_words",
+    "no_answer",
+    "dropped",
+    "no_theme",
+    "no_code",
+)
 _OK, _EMPTY, _ONLY_STOP_WORDS, _NO_KNOWN_WORDS = range(4)
 
 # A corpus's languages are common by definition, so a sample shows them.

@@ -129,3 +129,35 @@ class Update(Edit):
 
     def __str__(self) -> str:
         return "model.update(docs)"
+
+
+@dataclass(frozen=True)
+class Teach(Edit):
+    """The model learns from rows that a person coded, and each keeps its codes.
+
+    A text's ``codes`` are ``[]`` if none applies, and ``None`` if it is not coded.
+    """
+
+    texts: Sequence[Any]
+    codes: Sequence[Sequence[TopicKey] | None]
+
+    @property
+    def subjects(self) -> Sequence[TopicKey]:
+        return list(dict.fromkeys(topic for own in self.codes for topic in own or ()))
+
+
+@dataclass(frozen=True)
+class Audit(Edit):
+    """A person's codes for random rows of a run. They judge the model, and change no answer.
+
+    Attributes:
+        positions, total: The rows' places in the run, and its number of rows.
+        codes: As in :class:`Teach`. ``None`` takes a row out of the audit.
+        is_drawn: Whether they are of our own sample, and add to it. If not, they are a new audit.
+    """
+
+    positions: Sequence[int]
+    texts: Sequence[Any]
+    codes: Sequence[Sequence[TopicKey] | None]
+    total: int
+    is_drawn: bool = True

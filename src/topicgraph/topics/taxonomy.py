@@ -43,12 +43,16 @@ class Words(Protocol):
 
 @dataclass(frozen=True)
 class Topic:
-    """``suggested`` is our name for it, which stays until an edit changes this very topic."""
+    """``suggested`` is our name for it, which stays until an edit changes this very topic.
+
+    ``is_code`` says that it is one of the user's frame, and not one that was found.
+    """
 
     id: str
     name: str | None = None
     suggested: str = ""
     parent: str = ""
+    is_code: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +98,12 @@ class Topics:
     @property
     def parents(self) -> list[str]:
         return [topic.parent for topic in self.entries]
+
+    @property
+    def in_frame(self) -> list[bool]:
+        """Whether each is a code of the user's. Empty, if none is."""
+        codes = [topic.is_code for topic in self.entries]
+        return codes if any(codes) else []
 
     @cached_property
     def shares(self) -> np.ndarray:
@@ -189,17 +199,20 @@ class Topics:
     def merge(self, groups: Iterable[Iterable[TopicKey]], into_first: bool = False) -> Self:
         """Each group goes into its lowest-numbered topic, with the first name that was given."""
         target, names = np.arange(len(self)), [topic.name for topic in self.entries]
+        is_code = np.array([topic.is_code for topic in self.entries])
         for group in groups:
             chosen = [self.find(key) for key in group]
             if len(set(chosen)) < 2:
                 raise TopicGraphError("To merge, list at least two different topics, as in [0, 1].")
             chosen = target[chosen].tolist()  # An earlier group may have taken some of them.
             heir = chosen[0] if into_first else min(chosen)
+            is_code[heir] = is_code[chosen].any()
             if not into_first:
                 names[heir] = next((names[k] for k in chosen if names[k]), None)
             target[np.isin(target, chosen)] = heir
         heirs = target[target != np.arange(len(self))].tolist()
         merged = self.update("name", dict(enumerate(names)))
+        merged = merged.update("is_code", dict(enumerate(is_code.tolist())))
         merged = merged.update("suggested", dict.fromkeys(heirs, ""))
         return merged._move(target).suggest_names()
 
@@ -233,7 +246,7 @@ class Topics:
         names = self.words.names(self.mapping, self.vocabulary, fixed)
         return self.update("suggested", {k: n for k, n in enumerate(names) if k not in fixed})
 
-    def update(self, attribute: str, values: Mapping[int, str | None]) -> Self:
+    def update(self, attribute: str, values: Mapping[int, object]) -> Self:
         """Set one attribute of some topics."""
         entries = list(self.entries)
         for number, value in values.items():

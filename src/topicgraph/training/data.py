@@ -13,6 +13,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.strings import gist, one_line, text_hash
 from topicgraph.text.tokens.scanner import keep_tokens
+from topicgraph.training.codes import Frame
 
 OptimizerName = Literal["adam", "adam99", "adadelta"]
 Precision = Literal["float32", "bfloat16"]
@@ -96,6 +97,7 @@ class TrainingData(Inputs):
         word_vectors: Call it for a row of pretrained values for each word, or ``None``.
         find_terms: Gives the word ids of any cleaned texts, such as passages of these.
         seeds: The examples of each topic that must be there. These are to be the first topics.
+        frame: All else that is known of those topics, for a model that can be taught.
         clusters: For a network that starts from another model, each document's topic there, or -1.
     """
 
@@ -104,6 +106,7 @@ class TrainingData(Inputs):
     word_vectors: Callable[[], np.ndarray | None] = lambda: None
     find_terms: Callable[[Sequence[str]], Corpus] = _no_terms
     seeds: Sequence[Inputs] = ()
+    frame: Frame | None = None
     clusters: np.ndarray | None = None
 
 

@@ -11,13 +11,12 @@ from topicgraph.discovery.hierarchy import means
 from topicgraph.discovery.recipe import cluster_vectors
 from topicgraph.discovery.thresholds import SMOOTH
 from topicgraph.models.distilled.regions import Regions, Rule, find_anchors
-from topicgraph.support.matrices import membership, unit
+from topicgraph.support.matrices import unit
 
 _NEIGHBORS = 10
 _RESTART = 0.1
 _WALK_STEPS = 25
 _SIZES = (0.4, 1.2)  # An added topic has between these multiples of a usual topic's texts.
-_ADOPTED_SHARE = 0.15
 MARGIN = 0.04  # for a topic from examples: old anchors lie among its texts, and would keep half
 
 _MIN_NEW_TEXTS = 10
@@ -61,20 +60,6 @@ def around(examples: np.ndarray, pool: np.ndarray, usual_size: float) -> np.ndar
     rows = order[len(examples) : low + kept[low:].argmax() + 1] - len(examples)
     # Examples of something that the pool lacks still have nearest texts, which are not like them.
     return rows[likeness[rows] > 0.35]
-
-
-def seeded(examples: list[np.ndarray], points: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    """Each point's seed, or -1. A seed that has much of a cluster to itself takes it whole."""
-    sizes, owners = np.bincount(clusters), np.full(len(points), -1)
-    taken = np.zeros((len(examples), len(points)), bool)
-    for seed, vectors in enumerate(examples):
-        taken[seed, around(vectors, points, sizes.mean())] = True
-    shares = taken @ membership(clusters, len(sizes)) / sizes
-    is_adopted = (shares >= _ADOPTED_SHARE) & (shares > 0.8 * shares.sum(0))
-    taken |= is_adopted[:, clusters]
-    likeness = unit(np.array([vectors.mean(0) for vectors in examples])) @ points.T
-    owners[taken.any(0)] = np.where(taken, likeness, -np.inf).argmax(0)[taken.any(0)]
-    return owners
 
 
 def new_themes(regions: Regions, vectors: np.ndarray, seed: int) -> list[np.ndarray]:

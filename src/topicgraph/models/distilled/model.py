@@ -3,6 +3,8 @@
 import copy
 import math
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -11,15 +13,19 @@ from topicgraph.discovery.cache import per_corpus
 from topicgraph.discovery.recipe import cluster_vectors
 from topicgraph.discovery.thresholds import SMOOTH, DiscoveryOptions
 from topicgraph.models.distilled import growth
+from topicgraph.models.distilled.codes.coding import Coding
+from topicgraph.models.distilled.codes.planting import Sample, plant
+from topicgraph.models.distilled.codes.teaching import Teaching
 from topicgraph.models.distilled.opposites import part_dissent
 from topicgraph.models.distilled.regions import Regions, Rule
 from topicgraph.models.distilled.study import Study
 from topicgraph.models.distilled.text_space import TextSpace
 from topicgraph.models.distilled.themes import Silence, find_themes
-from topicgraph.models.protocol import EditableModel, Placement, Sizes
+from topicgraph.models.protocol import Placement, Sizes, TeachableModel
 from topicgraph.support.checks import Count, Weight
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.strings import text_hash
+from topicgraph.training.codes import Documents, Lessons
 from topicgraph.training.data import FEWEST_STOP_WORDS, Inputs, Run, TrainingData
 
 _BLOCK = 2_000  # texts, whose arrays stay in the processor's cache
@@ -30,7 +36,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _READABLE = {"bytes_per_piece": 2.5, "stop_words": FEWEST_STOP_WORDS, "similarity": 0.5}
 
 
-class Distilled(EditableModel):
+class Distilled(TeachableModel):
     """A sentence encoder reads a sample, and a linear student of it reads everything.
 
     Args:
@@ -50,6 +56,7 @@ class Distilled(EditableModel):
     space: TextSpace
     regions: Regions
     silence: Silence | None = None
+    coding: Coding | None = None
 
     def __init__(
         self, teacher_texts: Count | Literal["all"] = 2000, graph_weight: Weight = 0.55
@@ -81,13 +88,11 @@ class Distilled(EditableModel):
         if run.by_passage:
             themes = find_themes(clusters, points, data, rows[:size], run.num_topics)
             self.silence = Silence.of(points, themes)
-            points, clusters = points[themes >= 0], themes[themes >= 0]
+            rows, points, clusters = (kept[themes >= 0] for kept in (rows[:size], points, themes))
         elif run.num_topics is None and study.tones is not None:
             clusters = part_dissent(clusters, study.tones, copies)
-        if data.seeds:
-            for examples in data.seeds:
-                examples.require(self.can_read(examples))
-            self._plant(list(map(self.embed, data.seeds)), points, clusters, run)
+        if data.frame:
+            self._plant(data, Sample(data.select(rows[:size]), points, clusters), run)
         else:
             count = run.num_topics or clusters.max() + 1
             self.regions = Regions.learn(points, clusters, count, self.seed)
@@ -98,6 +103,12 @@ class Distilled(EditableModel):
         return self.space.vectors(inputs.texts, self.space.cut(inputs.texts), inputs.corpus)
 
     def place(self, inputs: Inputs) -> Placement:
+        return self.place_documents(Documents(inputs.texts, inputs))
+
+    def place_documents(self, documents: Documents) -> Placement:
+        return self._teaching.placed(documents)
+
+    def _untaught(self, inputs: Inputs) -> Placement:
         blocks = np.array_split(np.arange(len(inputs.texts)), len(inputs.texts) // _BLOCK + 1)
         found = [self._place(inputs.select(rows)) for rows in blocks]
         return Placement(*(np.concatenate(arrays) for arrays in zip(*found, strict=True)))
@@ -126,40 +137,67 @@ class Distilled(EditableModel):
         return self._with(self.regions.with_rule(rule))
 
     def grow(self, texts: Inputs) -> Self:
+        if self.coding and self.coding.is_closed:
+            return self
         vectors = self.embed(texts)
         themes = [vectors[rows] for rows in growth.new_themes(self.regions, vectors, self.seed)]
         return self._with(growth.adding(self.regions, themes, self.seed)) if themes else self
 
+    @property
+    def has_codes(self) -> bool:
+        return self.coding is not None
+
+    @property
+    def gives_several(self) -> bool:
+        return self.coding is not None and self.coding.gives_several
+
+    def teach(self, lessons: Lessons, topics: np.ndarray) -> Self:
+        taught = copy.copy(self)
+        taught.coding = self._teaching.taught(lessons, topics)
+        return taught
+
+    def suggest(self, documents: Documents, copies: np.ndarray, count: int) -> np.ndarray:
+        return self._teaching.suggested(documents, copies, count)
+
+    def knows(self, originals: Sequence[str], vectors: np.ndarray | None = None) -> np.ndarray:
+        return self._teaching.known(originals, vectors)
+
     def state(self) -> dict[str, Any]:
         own = {"seed": self.seed, "readable": self.readable}
         own |= self.silence.state() if self.silence else {"silence": None}
+        own |= self.coding.state() if self.coding else {}
         return self.space.state() | self.regions.state() | own
 
     def restore(self, state: dict[str, Any], sizes: Sizes, device: str) -> None:
         self.space, self.regions = TextSpace.restore(state), Regions.restore(state)
         self.seed, self.readable = state["seed"], state["readable"]
         self.silence = Silence.restore(state)
+        self.coding = Coding.restore(state)
 
     def _with(self, regions: Regions) -> Self:
         edited = copy.copy(self)
         edited.regions = regions
         return edited
 
-    def _plant(
-        self, examples: list[np.ndarray], points: np.ndarray, clusters: np.ndarray, run: Run
-    ) -> None:
-        """The seeds take their texts first, and the other topics are found among the rest."""
-        owners = growth.seeded(examples, points, clusters)
-        rest = np.flatnonzero(owners < 0)
-        if len(rest):
-            wanted = run.num_topics and run.num_topics - len(examples)
-            found = cluster_vectors(points[rest], wanted, self.seed, self.discovery, fewest=1)
-            owners[rest] = len(examples) + found
-        own = np.repeat(np.arange(len(examples)), list(map(len, examples)))
-        count = run.num_topics or max(owners.max() + 1, len(examples))
-        everything = np.vstack([points, *examples]), np.append(owners, own)
-        regions = Regions.learn(*everything, count, self.seed)
-        self.regions = regions.with_rule(Rule("correct", np.vstack(examples), own))
+    def _plant(self, data: TrainingData, sample: Sample, run: Run) -> None:
+        assert data.frame is not None
+        for examples in data.seeds:
+            examples.require(self.can_read(examples))
+        wanted = run.num_topics and run.num_topics - len(data.seeds)
+
+        def find(rest: np.ndarray) -> np.ndarray:
+            return cluster_vectors(rest, wanted, self.seed, self.discovery, fewest=1)
+
+        frame = data.frame
+        self.regions = plant(self.space, frame, data.seeds, sample, find, run.num_topics, self.seed)
+        if self.silence:  # A rare code may be far from every theme.
+            centers = np.vstack([self.silence.centers, self.regions.centers])
+            self.silence = replace(self.silence, centers=centers)
+        self.coding = self._teaching.of_frame(frame, data.seeds)
+
+    @property
+    def _teaching(self) -> Teaching:
+        return Teaching(self.space, self.regions, self.coding, self._untaught, self.seed)
 
     def _place(self, inputs: Inputs) -> tuple[np.ndarray, ...]:
         cut = self.space.cut(inputs.texts)

@@ -194,14 +194,18 @@ class TextSpace:
 
     def vectors(self, texts: Sequence[str], cut: Corpus, terms: Corpus) -> np.ndarray:
         """A vector of length one for each text, or of zeros. ``cut`` is from :meth:`cut`."""
-        features = self._features(cut, terms)
-        x = unit(np.hstack([view.directions(features) for view in self.views]) @ self.projection)
+        x = self._directions(self._features(cut, terms))
         if self.novelty:
             shares, sums = self.pieces.unknown(texts)
             weight = np.interp(shares[:, None], self.novelty, (0, self.max_novelty))
             weight = weight.astype(np.float32)
             x = unit((1 - weight) * x + weight * unit(sums[:, : x.shape[1]]))
         return x
+
+    def piece_vectors(self, cut: Corpus) -> np.ndarray:
+        """The same for runs of pieces, which have no terms."""
+        no_terms = Corpus(cut.token_ids[:0], np.zeros_like(cut.offsets), len(self.rarity))
+        return self._directions(self._features(cut, no_terms))
 
     def state(self) -> dict[str, Any]:
         views = {
@@ -244,6 +248,9 @@ class TextSpace:
             state["max_novelty"],
             state["count_power"],
         )
+
+    def _directions(self, features: sparse.csr_array) -> np.ndarray:
+        return unit(np.hstack([view.directions(features) for view in self.views]) @ self.projection)
 
     def _features(self, cut: Corpus, terms: Corpus) -> sparse.csr_array:
         """Terms that were added after fitting are left out, so that no text's vector changes."""

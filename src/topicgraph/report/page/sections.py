@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from topicgraph.report.page import page_history
+from topicgraph.report.page.page_accuracy import accuracy_section
 from topicgraph.report.page.source import Source
 
 
@@ -33,4 +34,5 @@ class Section:
 SECTIONS: list[Section] = [
     Section("history", page_history.content),
     # One a line.
+    Section("accuracy", accuracy_section),
 ]

@@ -1,0 +1,41 @@
+"""The rows most worth coding: typical of many texts that the model is unsure of."""
+
+import numpy as np
+
+from topicgraph.discovery.hierarchy import luck, small_clusters
+from topicgraph.models.distilled.codes.coder import ONE_ONLY
+from topicgraph.support.matrices import membership, unit
+
+_ROUNDS = 3
+_DOUBT = 6  # A text's worth falls by a factor of e with each sixth of a point of its margin.
+_TYPICAL = 0.03  # the weight of the logarithm of a text's worth, beside its cosine with a centre
+
+
+def worth(
+    scores: np.ndarray, threshold: float, points: np.ndarray, taught: np.ndarray
+) -> np.ndarray:
+    """Higher for a text whose codes nearly came out otherwise, and that is unlike ``taught``."""
+    if threshold < ONE_ONLY:
+        doubt = np.exp(-2 * _DOUBT * np.abs(scores - threshold)).sum(1)
+    else:
+        ranked = np.sort(scores, axis=1)
+        doubt = np.exp(-_DOUBT * (ranked[:, -1] - ranked[:, -2]))
+    return doubt * np.sqrt(1.02 - (points @ taught.T).max(1, initial=0)) + 1e-9
+
+
+def choose(points: np.ndarray, worth: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """``count`` rows, or all: the middle one of each of as many clusters, the weightiest first."""
+    if count >= len(points):
+        return np.argsort(-worth, kind="stable")
+    weighted = points * worth[:, None].astype(np.float32)
+    clusters = small_clusters(points, count, luck(np.arange(len(points)), seed) / worth)
+    for _ in range(_ROUNDS):
+        centers = unit(membership(clusters, clusters.max() + 1).T @ weighted)
+        cosines = points @ centers.T
+        clusters = np.unique(cosines.argmax(1), return_inverse=True)[1]
+    merit = cosines.max(1) + _TYPICAL * np.log(worth)
+    order = np.lexsort((-merit, clusters))
+    middles = order[np.unique(clusters[order], return_index=True)[1]]
+    middles = middles[np.argsort(-np.bincount(clusters, worth), kind="stable")]
+    others = np.argsort(-worth, kind="stable")  # in place of the clusters that ran empty
+    return np.append(middles, others[~np.isin(others, middles)])[:count]
