@@ -27,6 +27,7 @@ from topicgraph.io.records import Records
 from topicgraph.jobs import results, rounds
 from topicgraph.jobs.output import Order
 from topicgraph.jobs.report_settings import ReportSettings
+from topicgraph.jobs.rerun import load_edited
 from topicgraph.jobs.scoring import Scoring
 from topicgraph.jobs.typed_edits import apply_workbook
 from topicgraph.report.accuracy_table import accuracy_table
@@ -34,7 +35,7 @@ from topicgraph.report.mention_table import mention_columns, mentions_table
 from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import assignments_table, examples_table, sources, topics_table
 from topicgraph.store.migrations import migrate_checkpoint
-from topicgraph.store.model_files import load_model, save_model
+from topicgraph.store.model_files import save_model
 from topicgraph.store.ownership import refuse_foreign_page
 from topicgraph.store.pending_edits import refuse_pending_edits
 from topicgraph.support.checks import Count, check_value
@@ -629,7 +630,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
     def load(cls, path: FilePath, *, device: str = "auto", model: type | None = None) -> Self:
         """Open a saved model, whichever device it was trained on. ``model`` is your own class."""
         self = cls(device=device)
-        self._fitted, params = load_model(Path(path).expanduser(), check_device(device), model)
+        self._fitted, params = load_edited(Path(path).expanduser(), check_device(device), model)
         for name in self.get_params(deep=False).keys() & params.keys():
             setattr(self, name, params[name])
         return self

@@ -64,7 +64,7 @@ def test_columns_are_joined_and_scored():
 
 def test_the_pages_two_months_run():
     page = (Path(__file__).parents[2] / "docs/months.md").read_text(encoding="utf-8")
-    fit, edit, update = re.findall(r"^topicgraph (.*)", page, re.MULTILINE)[:3]
+    fit, edit, update = re.findall(r"^topicgraph (?!open)(.*)", page, re.MULTILINE)[:3]
     topicgraph(fit)
     first, original = read_rows("march/documents.csv"), read_rows("march/topics.csv")
     type_in("march/results.xlsx", "Topics", 2, name="Mine", parent="Ours")

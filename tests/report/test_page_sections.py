@@ -22,9 +22,9 @@ def test_a_section_fills_its_places_and_hooks(show, tmp_path, monkeypatch):
     (assets / "extra.html").write_text(TEMPLATE)
     (assets / "extra.js").write_text(SCRIPT)
     monkeypatch.setattr(rendering, "files", lambda package: tmp_path)
-    environment = rendering._environment.__wrapped__()
+    environment = rendering._environment.__wrapped__("topicgraph.report")
     environment.loader = FileSystemLoader(assets)
-    monkeypatch.setattr(rendering, "_environment", lambda: environment)
+    monkeypatch.setattr(rendering, "_environment", lambda package: environment)
 
     def lengths(source):
         texts = source.result.records.texts

@@ -90,6 +90,16 @@ _READING = {
     "the file (worked out, unless given)": _FILE,
 }
 _WRITING = {"the report": _REPORT, "names from a language model (off unless given)": _NAMES}
+_SERVING = {
+    "output": [
+        Flag("--out", "output_dir", "DIR", "where the edited run goes (default: RUN-edited)"),
+        Flag("--overwrite", "overwrite", None, "start anew there, and do not go on from its edits"),
+    ],
+    "the page": [
+        Flag("--port", "port", "N", "on this machine (default: any that is free)", _WHOLE),
+        Flag("--no-browser", "in_browser", None, "only print the page's address", _OFF),
+    ],
+}
 _COMMANDS = {
     "fit": (
         "find the topics in a file",
@@ -108,12 +118,13 @@ _COMMANDS = {
         _READING | {"your own codes": [_CODED], "the report": _REPORT},
     ),
     "edit": ("apply what was typed into a run's results.xlsx", _WRITING),
+    "open": ("read a run's report in the browser, and put its topics right there", _SERVING),
 }
 FLAGS = [*_OUTPUT, *_FILES, *_CLUSTER, *_COLUMNS, *_FILE, *_TOPICS, *_WORDS, *_REPORT, *_NAMES]
 FLAGS += _CODES
 _EXAMPLE = """example:
   topicgraph fit tickets.csv --out march
-  topicgraph edit march --out march-edited
+  topicgraph open march
   topicgraph update march-edited april.csv --out april"""
 
 
@@ -133,7 +144,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"topicgraph {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, (purpose, sections) in _COMMANDS.items():
-        usage = {"fit": "[FILE]", "edit": "RUN"}.get(name, "RUN FILE")
+        usage = {"fit": "[FILE]", "edit": "RUN", "open": "RUN"}.get(name, "RUN FILE")
         command = commands.add_parser(
             name,
             help=purpose,
@@ -143,7 +154,7 @@ def build_parser() -> argparse.ArgumentParser:
         )
         if name != "fit":
             command.add_argument("run", metavar="RUN", help="a run's folder, or the model/ in it")
-        if name != "edit":
+        if name not in ("edit", "open"):
             kinds = "CSV, Excel, Parquet, JSON, text or a folder"
             optional: Any = {"nargs": "?", "help": f"{kinds} (default: a built-in corpus)"}
             options = optional if name == "fit" else {"help": kinds}

@@ -74,7 +74,7 @@ def fit(config: Config, folder: Path, in_sweep: bool = False, resumes: bool = Fa
 
 
 def predict(config: Config, folder: Path) -> None:
-    model, dataset = _load(config), config["dataset"]
+    model, dataset = load_for(config), config["dataset"]
     carried = model._up_to_date().carried
     if not (config["scheduler"] or is_pattern(dataset["path"])):
         chunks, _ = _new_documents(config, carried)
@@ -95,7 +95,7 @@ def predict(config: Config, folder: Path) -> None:
 
 def label(config: Config, folder: Path) -> None:
     """Without columns to report on, and beside the model that is read, only the rows' files."""
-    model, chunks = _load(config), read_in_chunks(config["dataset"])
+    model, chunks = load_for(config), read_in_chunks(config["dataset"])
     columns = [config["dataset"].get(f"{role}_column") for role in ("group", "time", "label")]
     if columns != [None] * 3 and not holds_model(folder, config):
         return _write_results(model, chunks, config, folder, new=True)
@@ -107,14 +107,14 @@ def label(config: Config, folder: Path) -> None:
 
 
 def update(config: Config, folder: Path) -> None:
-    model = _load(config)
+    model = load_for(config)
     chunks, _ = _new_documents(config, model._up_to_date().carried)
     _write_results(model, chunks, config, folder, update=True)
 
 
 def edit(config: Config, folder: Path) -> None:
     source = Path(config["model_dir"]).parent
-    model = _load(config).apply_workbook(source)
+    model = load_for(config).apply_workbook(source)
     run = open_run(source)
     _write_results(model, run.chunks(), config, folder, new=run.is_new)
 
@@ -133,7 +133,7 @@ def _new_documents(config: Config, carried: Carried) -> tuple[Iterator[Records],
     return chunks, notes
 
 
-def _load(config: Config) -> TopicModel:
+def load_for(config: Config) -> TopicModel:
     """No setting of a command makes a model give up what it has kept private."""
     if config["model_dir"] is None:
         raise TopicGraphError(

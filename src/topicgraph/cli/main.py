@@ -53,6 +53,10 @@ def _run(given: argparse.Namespace) -> None:
     for key, value in vars(given).items():
         if key != "model" and key in (flag.key for flag in FLAGS):
             _set(config, key, value)
+    if given.command == "open":
+        from topicgraph.cli.opening import open_editor
+
+        return open_editor(config, getattr(given, "port", 0), getattr(given, "in_browser", True))
     dated = datetime.datetime.now().strftime("outputs/%Y-%m-%d/%H-%M-%S-%f")
     folder = Path(config["output_dir"] or dated).expanduser().absolute()
     if "model_dir" in config and jobs.holds_model(folder, config):
@@ -94,11 +98,12 @@ def _later_config(given: argparse.Namespace) -> dict[str, Any]:
     config = fixed_settings("predict") | {"dataset": settings_in("dataset/file")}
     config["model_dir"] = str((run / "model" if (run / "model").is_dir() else run).absolute())
     config["report"] |= _FILES
-    if given.command == "edit":  # It is the same run again.
-        earlier = open_run(Path(str(config["model_dir"])).parent)
+    if given.command in ("edit", "open"):  # It is the same run again.
+        earlier = open_run(run.absolute().parent if (run / "model.json").is_file() else run)
         config["report"] = {
             key: earlier.report.get(key, now) for key, now in config["report"].items()
         }
+        config["report"]["workbook"] = True
         config["dataset"] = earlier.dataset or config["dataset"]
     else:
         config["dataset"]["path"] = given.file

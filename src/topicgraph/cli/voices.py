@@ -4,16 +4,17 @@ import json
 import shlex
 
 from topicgraph.cli.flags import FLAGS
-from topicgraph.topics.edits import Drop, Merge, Split, Update
+from topicgraph.topics.edits import Drop, Edit, Merge, Split, Update
 from topicgraph.wording import Route, Setting, Voice, worded
 
 _FLAG_OF_KEY = {flag.key: flag.name for flag in FLAGS} | {"dataset.path": "the file's name"}
 
 
 class HydraVoice(Voice):
-    """Settings are ``key=value``, and edits are typed into the workbook."""
+    """Settings are ``key=value``, and edits are made in the editor or the workbook."""
 
     workbook = "results.xlsx (report.workbook=true writes it)"
+    editor = "run topicgraph open on this run (report.workbook=true keeps the rows for that)"
 
     def word(self, part: object) -> str:
         match part:
@@ -27,7 +28,7 @@ class HydraVoice(Voice):
             case Drop():
                 return self._typed(f"x under drop for {', '.join(map(str, part.topics))}")
             case Split():
-                return f"fit again with a higher {self.setting(Setting('model.num_topics'))}"
+                return self.editor
             case Update():
                 return "run topicgraph update on this file"
         return str(part)
@@ -40,13 +41,14 @@ class HydraVoice(Voice):
         return f"{setting.key}={_plain(setting.value)}"
 
     def _typed(self, what: str) -> str:
-        return f"type {what} in {self.workbook}, and run topicgraph edit"
+        return f"{self.editor}; or type {what} in {self.workbook}, and run topicgraph edit"
 
 
 class FlagVoice(HydraVoice):
     """Settings are flags, where they have one."""
 
     workbook = "results.xlsx"
+    editor = "run topicgraph open on this run"
 
     def can_set(self, setting: Setting) -> bool:
         return setting.key in _FLAG_OF_KEY
@@ -61,6 +63,13 @@ class FlagVoice(HydraVoice):
             return f"{flag} and a file that lists {', '.join(setting.value)}"
         values = setting.value if isinstance(setting.value, list) else [setting.value]
         return " ".join(f"{flag} {shlex.quote(_plain(value))}" for value in values)
+
+
+class EditorVoice(FlagVoice):
+    """On the editor's page, advice that is an edit has a button."""
+
+    def word(self, part: object) -> str:
+        return "see below what that would do" if isinstance(part, Edit) else super().word(part)
 
 
 def _plain(value: object) -> str:

@@ -58,10 +58,7 @@ def describe(
 ) -> dict[str, Any]:
     """Write the model, the page and the tables, and return the metrics."""
     settings = out.settings
-    result = _result(out, fitted, outcome, scoring)
-    result.past = past_of(ledger, fitted, result)
-    result.notes += result.past.notes
-    result = settings.shown(result, fitted.carried)
+    result = shown_result(out, fitted, ledger, outcome, scoring)
     if settings.mask:
         result.notes.append(_STILL_RAW.format(", ".join(_raw_tables(out, outcome)), _HAND_OVER))
         hidden = sorted(set(fitted.topics.vocabulary) - set(result.vocabulary))
@@ -90,6 +87,16 @@ def describe(
 def _raw_tables(out: Output, outcome: Outcome) -> list[str]:
     names = outcome.table, mentions_name(outcome.table)
     return [name for name in names if (out.folder / name).exists()]
+
+
+def shown_result(
+    out: Output, fitted: Fitted, ledger: Ledger, outcome: Outcome, scoring: Scoring
+) -> Result:
+    """What the page, the tables and the editor are drawn from. It writes nothing."""
+    result = _result(out, fitted, outcome, scoring)
+    result.past = past_of(ledger, fitted, result)
+    result.notes += result.past.notes
+    return out.settings.shown(result, fitted.carried)
 
 
 def _result(out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring) -> Result:

@@ -25,7 +25,7 @@ from topicgraph.store.model_files import save_model
 from topicgraph.store.ownership import check_plan
 from topicgraph.store.plans import Plan
 from topicgraph.store.rows import RowFile
-from topicgraph.store.run_files import ROWS, SHARE_FILES
+from topicgraph.store.run_files import JOURNAL, ROWS, SHARE_FILES
 from topicgraph.support.console import plain_console
 from topicgraph.support.files import FilePath, atomic_path
 from topicgraph.support.matrices import one_blas_thread
@@ -42,6 +42,7 @@ class Order:
         report: The ``report.*`` settings that were given.
         params: The estimator's arguments, which are saved with the model.
         config: Settings to keep as ``config.yaml``.
+        keeps_journal: Whether the job writes out the editor's journal that the folder has.
     """
 
     folder: FilePath
@@ -49,6 +50,7 @@ class Order:
     report: Mapping[str, Any]
     params: dict[str, Any]
     config: Mapping[str, Any] | None = None
+    keeps_journal: bool = False
 
     @property
     def home(self) -> Path:
@@ -66,6 +68,7 @@ def open_output(
 ) -> Iterator["Output"]:
     """Nothing in the folder changes unless the block ends well. Of several ranks, one writes."""
     plan.is_masked = settings.mask
+    plan.kept = (JOURNAL,) if order.keeps_journal else ()
     plan.applied_edits = carried.applied_edits
     writes = not order.params["distributed"] or os.environ.get("RANK", "0") == "0"
     place = replacing(order.home, plan) if writes else nullcontext()

@@ -97,7 +97,7 @@ def _commit(new: Path, folder: Path, plan: Plan) -> None:
     files = describe_files(new, written, plan.is_masked)
     # The user may have saved something while the run worked.
     own = check_plan(folder, replace(plan, may_replace=True, files=set(written)))
-    stale = [name for name in own if is_among(name, plan.stale)]
+    stale = [name for name in own if is_among(name, plan.stale) and name not in plan.kept]
     write_manifest(new, {name: own[name] for name in own.keys() - stale} | files)
 
     names = list(_entries(new, folder))

@@ -27,6 +27,7 @@ from topicgraph.models.protocol import Model, Sizes
 from topicgraph.models.registry import build_model, model_options
 from topicgraph.store.locks import locked
 from topicgraph.store.migrations import FORMAT_VERSION, complete_topics, migrate
+from topicgraph.store.run_files import JOURNAL
 from topicgraph.support.files import atomic_path, remedy
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.passages import Cutter
@@ -97,6 +98,8 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
                 is_ours = WEIGHTS.fullmatch(path.name) or _UNFINISHED.fullmatch(path.name)
                 if is_ours and path.name != index["weights"]:
                     path.unlink(missing_ok=True)
+            if folder.name == "model":  # An editor's steps do not lead to this model.
+                (folder.parent / JOURNAL).unlink(missing_ok=True)
     except OSError as error:
         raise TopicGraphError(
             f"Cannot save the model in {folder} ({error.strerror}). "

@@ -7,7 +7,7 @@ import csv
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -121,7 +121,7 @@ def _unrecorded_table(folder: Path) -> dict[str, Any]:
         from pyarrow.parquet import read_schema
 
         headings = read_schema(folder / name).names
-    columns = headings[_OWN_COLUMNS:]
+    columns = list(takewhile(lambda heading: heading != "topic_id", headings[_OWN_COLUMNS:]))
     dataset = run_file(folder, "config.yaml", "dataset")
 
     def source(role: str) -> dict[str, Any] | None:

@@ -26,6 +26,7 @@ class Plan:
         files: The names that it will write, as far as they are known yet.
         inputs: The files and folders that it reads.
         stale: The names under which an earlier run's files go, as they describe other topics.
+        kept: The files that stay all the same.
         applied_edits: The fingerprint of the workbook's edits that its model has.
         notes: What the user should be told of the folder, once the files are in place.
     """
@@ -34,6 +35,7 @@ class Plan:
     files: set[str] = field(default_factory=set)
     inputs: Collection[Path] = ()
     stale: tuple[str, ...] = RUN_FILES
+    kept: tuple[str, ...] = ()
     is_masked: bool = False
     applied_edits: str = ""
     notes: list[str] = field(default_factory=list)

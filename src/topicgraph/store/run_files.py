@@ -12,6 +12,7 @@ PARTS = "documents-parts"
 MENTION_PARTS = "mentions-parts"
 WORKBOOK = "results.xlsx"
 MODEL_INDEX = "model/model.json"
+JOURNAL = "model/edits.json"
 ROWS = "rows.parquet"
 SECRET = "model/run.key"
 LABEL_FILES = (
@@ -62,4 +63,4 @@ def signed_files(folder: Path) -> dict[str, bool]:
     found = {name: test(folder / name) for name, test in tests.items() if (folder / name).is_file()}
     for path in folder.glob("model/weights-*"):
         found[f"model/{path.name}"] = bool(WEIGHTS.fullmatch(path.name))
-    return found
+    return found | ({JOURNAL: True} if (folder / JOURNAL).is_file() else {})

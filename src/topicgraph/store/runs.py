@@ -1,5 +1,6 @@
 """A finished run, as its folder gives it back."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import Any
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.records import Records
 from topicgraph.store import older_runs
+from topicgraph.store.journal import Journal
 from topicgraph.store.manifest import is_unchanged, own_files, secret_of
 from topicgraph.store.rows import RowFile
 from topicgraph.store.run_files import ROWS, SECRET
 
 _INSTEAD = (
-    "move results.xlsx aside, run topicgraph predict on the texts as one file, and type the edits "
-    "into the workbook that it writes."
+    "run topicgraph predict on the texts as one file, and edit the run that it writes. If "
+    "results.xlsx has edits, move it aside first, and type them into the new one."
 )
 
 
@@ -35,12 +37,22 @@ class StoredRun:
 
 
 def open_run(folder: Path) -> StoredRun:
-    """A run that wrote a workbook, of this release or an earlier one."""
+    """A run that wrote a workbook, or any run of one file by an earlier release."""
+    if (journal := Journal.read(folder)) and not journal.is_written:
+        command = shlex.join(["topicgraph", "open", str(journal.source), "--out", str(folder)])
+        raise TopicGraphError(
+            f"The editor has not yet written its last edits into {folder}. If it is no longer "
+            f"running, go on with: {command}"
+        )
+    if not folder.is_dir():
+        raise TopicGraphError(f"There is no folder {folder}. Name the folder of a run.")
     if not (folder / "metrics.json").is_file():
         raise TopicGraphError(f"{folder} has no metrics.json. Name the whole folder of a run.")
-    if older := older_runs.table_record(folder):
-        _require_unchanged(folder, Path(older["file"]).name)
-        return StoredRun(lambda: older_runs.chunks(folder), **older_runs.settings(folder))
+    older = older_runs.table_record(folder)
+    if older or older_runs.table_name(folder):
+        if older:
+            _require_unchanged(folder, Path(older["file"]).name)
+        return StoredRun(lambda: older_rows(folder), **older_runs.settings(folder))
     if not (folder / ROWS).is_file():
         raise TopicGraphError(
             f"{folder} has no {ROWS}, which a run of one file keeps beside its workbook. Put it "

@@ -29,7 +29,7 @@ function go(changes, gesture) {
   state = changed(changes);
   recordAddress(formatAddress(state), gesture);
   // A filter changes the height of what lies above, and must not move what the reader looks at.
-  const place = () => (byId(state.section) ?? byId("topics")).getBoundingClientRect().top;
+  const place = () => (byId(state.section) ?? byId("topics")).getBoundingClientRect().top - byId("filter").parentNode.offsetHeight;
   const before = place();
   render();
   if (state.section !== "summary") scrollBy(0, place() - before);

@@ -36,28 +36,32 @@ def write_page(template: str, content: dict[str, Any], path: Path) -> None:
         scratch.write_bytes(render(template, content))
 
 
-def render(template: str, content: dict[str, Any]) -> bytes:
-    return _environment().get_template(template).render(content).encode(errors="replace")
+def render(template: str, content: dict[str, Any], *packages: str) -> bytes:
+    """``packages`` have further ``assets``, which may build on the report's."""
+    environment = _environment("topicgraph.report", *packages)
+    return environment.get_template(template).render(content).encode(errors="replace")
 
 
 @cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+def _environment(*packages: str) -> "Environment":
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
     from markupsafe import Markup
 
     environment = Environment(
-        loader=PackageLoader("topicgraph.report", "assets"),
+        loader=ChoiceLoader([PackageLoader(package, "assets") for package in packages]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         optimized=False,  # A template mostly runs once, so compiling it is most of the cost.
     )
-    assets = files("topicgraph.report") / "assets"
+    assets = {
+        file.name: file for package in packages for file in (files(package) / "assets").iterdir()
+    }
     environment.filters.update(counted=counted, percent=_percent, number="{:,}".format)
     environment.globals.update(
-        asset=lambda name: Markup((assets / name).read_text(encoding="utf-8")),
-        has_asset=lambda name: (assets / name).is_file(),
+        asset=lambda name: Markup(assets[name].read_text(encoding="utf-8")),
+        has_asset=assets.__contains__,
         version=__version__,
         worded=worded,
     )

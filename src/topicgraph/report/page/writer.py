@@ -1,5 +1,6 @@
 """The report: what goes into ``report.html``."""
 
+import shlex
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -51,11 +52,15 @@ def write_report(
     ``home`` is the folder that it will be moved into.
     """
     path = Path(path)
-    content = _content(result, examples, periods_of(result, periods))
-    write_page("page.html", content | {"in_sweep": is_sweep_job(home or path.parent)}, path)
+    content = page_content(result, examples, periods_of(result, periods))
+    content["in_sweep"] = is_sweep_job(home or path.parent)
+    if home:  # Its name may be as private as the texts.
+        content["folder"] = "FOLDER" if result.mask or not examples else shlex.quote(home.name)
+    write_page("page.html", content, path)
 
 
-def _content(result: Result, examples: bool, periods: Periods | None) -> dict[str, Any]:
+def page_content(result: Result, examples: bool, periods: Periods | None) -> dict[str, Any]:
+    """What ``page.html`` is rendered from."""
     tree, groups = build_tree(result), by_group(result)
     timeline = by_period(result, periods) if periods else None
     changes = find_changes(result, periods) if periods else None
@@ -64,6 +69,9 @@ def _content(result: Result, examples: bool, periods: Periods | None) -> dict[st
     sections = {one.name: own for one in SECTIONS if (own := one.content(source)) is not None}
     return {
         "result": result,
+        "source": source,
+        "in_sweep": False,
+        "folder": None,
         "features": sections,
         "tree": tree,
         "findings": check_health(result),
