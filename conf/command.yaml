@@ -1,11 +1,14 @@
 # What both commands share.
 output_dir: null  # by default a new folder under outputs/, or multirun/ for a sweep
 overwrite: false  # whether to replace an earlier result in output_dir
+tone: null  # whether to judge each mention's tone; by default, where there are scores
 
 report:
   examples: true  # false keeps all document text out of report.html
   date_order: null  # dmy, mdy or ymd
   period: null  # day, week, month, quarter or year
+  lower_is_better: null  # true if the lowest score is the best; the model keeps this
+  score_scale: null  # the lowest and the highest score, such as 1-5
   title: null
   mask: false  # hide e-mail addresses and phone, card and booking numbers; the model keeps this
   workbook: false  # also write results.xlsx

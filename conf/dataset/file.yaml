@@ -6,6 +6,7 @@ id_column: null
 label_column: null
 group_column: null
 time_column: null
+score_column: null  # ratings, to tell what each topic does to them
 encoding: null  # such as cp1251
 separator: null  # one character, or tab, comma, semicolon, pipe
 sheet: null  # a name, or a number from 1

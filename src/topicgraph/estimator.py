@@ -15,6 +15,7 @@ from sklearn.exceptions import NotFittedError
 from topicgraph.analysis.finding import Finding
 from topicgraph.analysis.health import check_health
 from topicgraph.analysis.result import Result
+from topicgraph.analysis.score_notes import score_notes
 from topicgraph.edits.apply import apply_edit
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.fitting.carried import Carried
@@ -28,9 +29,11 @@ from topicgraph.jobs import results, rounds
 from topicgraph.jobs.output import Order
 from topicgraph.jobs.report_settings import ReportSettings
 from topicgraph.jobs.rerun import load_edited
+from topicgraph.jobs.scores import scale_of
 from topicgraph.jobs.scoring import Scoring
 from topicgraph.jobs.typed_edits import apply_workbook
 from topicgraph.report.accuracy_table import accuracy_table
+from topicgraph.report.driver_tables import drivers_table
 from topicgraph.report.mention_table import mention_columns, mentions_table
 from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import assignments_table, examples_table, sources, topics_table
@@ -76,6 +79,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         num_topics: Unless the model chooses, 20 by default, and fewer for under 800 documents.
         by: ``"text"`` gives each text one topic, and ``"passage"`` each point that it makes. By
             default ``"distilled"`` takes reviews by passage; ``by_`` says what it chose.
+        tone: Whether to judge each mention as praise or complaint. By default it is taught when
+            :meth:`write_results` is first given scores.
         model_options: The model's own settings, such as ``{"sample_size": 3}``.
         language: Whose stop words to remove: ``"auto"``, ``"none"``, or codes such as ``"de"``.
         stop_words: Further stop words: a list, or a file with one a line.
@@ -125,6 +130,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         num_topics: int | None = None,
         *,
         by: str | None = None,
+        tone: bool | None = None,
         model_options: Mapping[str, Any] | None = None,
         language: str | Sequence[str] = "auto",
         stop_words: Sequence[str] | str | None = None,
@@ -157,6 +163,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self.model = model
         self.num_topics = num_topics
         self.by = by
+        self.tone = tone
         self.model_options = model_options
         self.language = language
         self.stop_words = stop_words
@@ -338,6 +345,31 @@ class TopicModel(TransformerMixin, BaseEstimator):
         n = check_value("n", n, Count)
         return examples_table(self._shown(as_records(docs, ids=ids), embeddings), n)
 
+    def drivers(
+        self,
+        docs: Docs,
+        scores: Column = None,
+        *,
+        lower_is_better: bool | None = None,
+        score_scale: str | Sequence[float] | None = None,
+        embeddings: ArrayLike | None = None,
+    ) -> "pd.DataFrame":
+        """What each topic does to the ``scores``, as in ``drivers.csv``: what to fix first on top.
+
+        Praise and complaint are told apart if the model has ``tone``. Scores that are left out
+        are told in a warning. An effect is an association, and no proof of a cause.
+        """
+        records = as_records(docs, scores=scores)
+        if records.scores is None:
+            raise TopicGraphError("There are no scores: give one for each document.")
+        carried = self._state().carried
+        scale, _ = scale_of(records, lower_is_better, score_scale, carried)
+        result = replace(self._result(records, embeddings), scale=scale)
+        result = ReportSettings(mask=carried.mask).shown(result, carried)
+        for note in score_notes(result, None)[1:]:
+            warnings.warn(note, TopicGraphWarning, stacklevel=2)
+        return drivers_table(result)
+
     def health(self, docs: Docs, *, embeddings: ArrayLike | None = None) -> list[Finding]:
         """What looks wrong, each finding with its ``kind``, ``message``, ``advice``, ``topics``."""
         return check_health(self._shown(as_records(docs), embeddings))
@@ -486,11 +518,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
         ids: Column = None,
         groups: Column = None,
         times: Column = None,
+        scores: Column = None,
         examples: bool = True,
         date_order: str | None = None,
         period: str | None = None,
         title: str | None = None,
         mask: bool | None = None,
+        lower_is_better: bool | None = None,
+        score_scale: str | Sequence[float] | None = None,
         embeddings: ArrayLike | None = None,
     ) -> Path:
         """Write the self-contained page, and return its path.
@@ -498,6 +533,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
         Args:
             ids, groups, times: A value for each document. Topics are compared across groups and
                 over time.
+            scores: A rating for each document. The page then opens on what to fix first.
+            lower_is_better: Whether the lowest score is the best.
+            score_scale: The lowest and the highest score, such as ``(1, 7)``.
             examples: Whether the page may hold documents' texts.
             date_order: ``"dmy"``, ``"mdy"`` or ``"ymd"``, where the dates leave it open.
             period: ``"day"``, ``"week"``, ``"month"``, ``"quarter"`` or ``"year"``.
@@ -505,15 +543,17 @@ class TopicModel(TransformerMixin, BaseEstimator):
             mask: Whether to hide e-mail addresses and phone, card and booking numbers. By
                 default, whether the model's results were masked.
         """
-        records = as_records(docs, ids=ids, groups=groups, times=times)
+        records = as_records(docs, ids=ids, groups=groups, times=times, scores=scores)
         carried, path = self._up_to_date().carried, Path(path).expanduser()
         hides = carried.mask if mask is None else mask
         settings = ReportSettings(examples, date_order, period, title, hides)
         periods = None if records.times is None else settings.periods(records.times, carried)
         try:
             refuse_foreign_page(path)
-            result = settings.shown(self._result(records, embeddings), carried)
-            write_report(result, path, examples=examples, periods=periods)
+            result = self._result(records, embeddings)
+            result.scale, _ = scale_of(records, lower_is_better, score_scale, carried)
+            result.notes += score_notes(result, periods)
+            write_report(settings.shown(result, carried), path, examples=examples, periods=periods)
         except OSError as error:
             raise TopicGraphError(
                 f"Cannot write the report to {path} ({error.strerror}). Choose another file name."
@@ -534,6 +574,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         groups: Column = None,
         times: Column = None,
         coded: Column | str = None,
+        scores: Column = None,
         embeddings: ArrayLike | None = None,
         reference: FilePath | None = None,
         vectors: FilePath | None = None,
@@ -556,8 +597,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
             new: Whether ``docs`` are new to the model. Those that do not fit are counted apart.
             overwrite: Whether to replace an earlier result in ``folder``. No input goes, nor a
                 file that is not ours, nor a workbook's edits that the model lacks.
-            ids, labels, groups, times: A value for each document. Labels serve for scores only.
+            ids, labels, groups, times: A value for each document. Labels serve for metrics only.
             coded: Codes to learn from, as in :meth:`teach`; or their column in ``Records``.
+            scores: A rating for each document, which gives ``drivers.csv``.
             reference: A file of texts, or a dataset's name, to count coherence in.
             vectors: A file of word vectors, for the score TSC.
             held_out: With ``fit``, the share of ``docs`` to leave out of it, for perplexity.
@@ -568,7 +610,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             config: Settings to keep as ``config.yaml``.
             report: The settings of :meth:`report`, and which files to write: ``workbook``,
                 ``topic_word``, ``doc_topics``, and ``parquet`` in place of ``documents.csv``.
-                ``mask``, ``examples`` and ``date_order`` stay with the model for later runs.
+                ``mask``, ``examples``, ``date_order`` and the scores' scale stay with the model.
         """
         if held_out is not None and not fit:
             raise TopicGraphError("held_out needs fit=True. For new documents, use score(docs).")
@@ -578,7 +620,13 @@ class TopicModel(TransformerMixin, BaseEstimator):
             settings=self._settings() if fit else None,
             update=update and not fit,
             new=new,
-            columns={"ids": ids, "labels": labels, "groups": groups, "times": times},
+            columns={
+                "ids": ids,
+                "labels": labels,
+                "groups": groups,
+                "times": times,
+                "scores": scores,
+            },
             embeddings=embeddings,
             scoring=Scoring(reference, vectors, held_out, accuracy),
             timings=timings or {},

@@ -17,6 +17,7 @@ _IN_PYTHON = {
     "codes": "seed_topics",
     "dataset.path": "the path",
     "only_codes": "discover=False",
+    "dataset.score_column": "scores",
     "model.num_topics": "num_topics",
     "output_dir": "folder",
     "seed": "random_state",

@@ -9,13 +9,18 @@ NEAR_DUPLICATE = 0.6  # Two documents that share this part of their words say th
 CANDIDATES_PER_EXAMPLE = 200
 
 
-def example_rows(result: Result, n: int) -> list[list[int]]:
-    """For each topic, up to ``n`` typical documents, best first and no two of them alike."""
+def example_rows(result: Result, n: int, weights: np.ndarray | float = 1) -> list[list[int]]:
+    """For each topic, up to ``n`` typical documents, best first and no two of them alike.
+
+    ``weights`` favour some of the result's units.
+    """
     if passages := result.passages:
         assert passages.text_rows is not None
-        found = (passages.text_rows[rows].tolist() for rows in example_rows(passages, 2 * n))
+        found = (
+            passages.text_rows[rows].tolist() for rows in example_rows(passages, 2 * n, weights)
+        )
         return [list(dict.fromkeys(rows))[:n] for rows in found]
-    score = probabilities(result.theta, result.assignments) * _typicality(result)
+    score = probabilities(result.theta, result.assignments) * _typicality(result) * weights
     return [
         _distinct(ranked[: n * CANDIDATES_PER_EXAMPLE], result.corpus, n)
         for ranked in _candidates(result, score)

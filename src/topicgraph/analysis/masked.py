@@ -39,6 +39,7 @@ def masked(result: Result, hidden_terms: Collection[str] = ()) -> Result:
         metrics=masked_values(result.metrics | lists),
         notes=masked_values(result.notes),
         title=masked_values(result.title),
+        scale=result.scale and replace(result.scale, name=mask(result.scale.name)),
     )
     if passages := result.passages:
         words = ("mask", "vocabulary", "top_words", "names", "parents", "metrics")

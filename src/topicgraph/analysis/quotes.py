@@ -31,11 +31,10 @@ def quote(result: Result, row: int) -> str:
 
 def mention_spans(result: Result, row: int, shown: str) -> list[Span]:
     """Where each of a document's mentions lies in ``shown``, which is all of its ``quote``."""
-    assert result.mentions is not None
-    mentions = result.mentions.of_row(row)
-    if result.mentions.spans is None:
-        return [(0, len(shown))] * len(mentions)
-    spans = result.mentions.spans[mentions].tolist()
+    mentions = result.every_mention
+    if mentions.spans is None:
+        return [(0, len(shown))] * len(mentions.of_row(row))
+    spans = mentions.spans[mentions.of_row(row)].tolist()
     return carry_spans(spans, as_text(result.records.texts[row]), shown)
 
 
@@ -48,15 +47,19 @@ def excerpt(result: Result, row: int, length: int, topic: int | None = None) -> 
 
 
 def marked_excerpt(
-    result: Result, row: int, length: int, topic: int | None = None
+    result: Result, row: int, length: int, topic: int | None = None, mention: int | None = None
 ) -> tuple[str, list[Span]]:
-    """An ``excerpt``, and where the topic's passages lie in it, if the documents were cut."""
+    """An ``excerpt``, and where the topic's passages lie in it, if the documents were cut.
+
+    With a ``mention``, its passage is the only one.
+    """
     topic = int(result.assignments[row]) if topic is None else topic
     if result.mentions is None or result.mentions.spans is None:
         return _richest_sentences(result, row, length, topic), []
     line = one_line(quote(result, row), _SEARCHED)
-    topics = result.mentions.topics[result.mentions.of_row(row)]
-    spans = list(compress(mention_spans(result, row, line), topics == topic))
+    own = np.array(result.mentions.of_row(row), int)
+    chosen = result.mentions.topics[own] == topic if mention is None else own == mention
+    spans = list(compress(mention_spans(result, row, line), chosen))
     if not spans:
         return one_line(line, length), []
 

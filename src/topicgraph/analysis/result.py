@@ -1,17 +1,21 @@
 """A fitted model's view of some documents, which every table and picture is drawn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from topicgraph.analysis.drivers import Drivers
 from topicgraph.analysis.history.past import Past
+from topicgraph.analysis.opinions import Opinions, Stances
 from topicgraph.analysis.to_code import RowsToCode
 from topicgraph.analysis.totals import Placed, Totals, of_parents
 from topicgraph.io.records import ROLES, Records
+from topicgraph.io.scores.scale import Scale
 from topicgraph.text.corpus import Corpus
+from topicgraph.text.judgements import judgements
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.audited import Audited
 from topicgraph.topics.labels import Mentions
@@ -82,6 +86,8 @@ class Result(Placed):
         passages: The same view of their passages, if they were cut. Nothing is quoted from it,
             since masking needs the whole text.
         text_rows: In that view, each passage's document.
+        tones: One for each mention, also of whole texts, if they were judged.
+        scale: How the records' scores are read, if they are.
     """
 
     records: Records
@@ -121,6 +127,8 @@ class Result(Placed):
     to_code: RowsToCode | None = None
     passages: "Result | None" = None
     text_rows: np.ndarray | None = None
+    tones: np.ndarray | None = None
+    scale: Scale | None = None
 
     @property
     def units(self) -> "Result":
@@ -154,9 +162,36 @@ class Result(Placed):
         return Totals(ones, self.members, of_parents(self.members, self.parents), *placed, **roles)
 
     @cached_property
+    def every_mention(self) -> Mentions:
+        """Also where each document has only its main topic."""
+        return self.mentions or replace(Mentions.of_whole_texts(self.assignments), tones=self.tones)
+
+    @cached_property
+    def stances(self) -> Stances:
+        scores = self.records.scores
+        return Stances.of(self.every_mention, ~self.misfits, self.num_topics, scores, self.scale)
+
+    @cached_property
+    def opinions(self) -> Opinions:
+        """The sums of the tones and scores of all documents."""
+        return self.totals.opinions or Opinions.of(self.stances)
+
+    @cached_property
+    def drivers(self) -> Drivers | None:
+        if self.scale is None or not self.opinions.tally.scored:
+            return None
+        return Drivers.of(self.opinions, self.stances, self.scale, self.verdicts)
+
+    @cached_property
+    def verdicts(self) -> np.ndarray:
+        """Whether each topic is named for a verdict on the whole, such as "overall impression"."""
+        known = judgements(*self.languages).verdicts
+        return np.array([name.partition(",")[0].lower() in known for name in self.names])
+
+    @cached_property
     def members(self) -> sparse.csr_array:
         """``[N, K]``: 1 where a document is counted in a topic."""
-        mentions = self.mentions or Mentions.of_whole_texts(self.assignments)
+        mentions = self.every_mention
         kept = ~self.misfits[mentions.rows]
         counted = Mentions(mentions.rows[kept], mentions.topics[kept])
         return counted.members(len(self.assignments), self.num_topics)

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from topicgraph.analysis.opinions import Opinions
 from topicgraph.io.columns.spellings import usual_spellings
 from topicgraph.io.dates.days import day_part
 from topicgraph.io.records import ROLES, Records
@@ -64,6 +65,7 @@ class Totals(Placed):
     Attributes:
         of_topics, of_parents: For each entry, the documents that mention each topic or parent.
             Where documents are streamed, these counts have entries of their own, of size 0.
+        opinions: The sums of their tones and scores, where they are streamed and have either.
     """
 
     sizes: np.ndarray
@@ -76,6 +78,7 @@ class Totals(Placed):
     labels: Sequence[str] | None = None
     groups: Sequence[str] | None = None
     times: Sequence[str] | None = None
+    opinions: Opinions | None = None
 
     def count(self, chosen: np.ndarray | slice = slice(None)) -> int:
         """The documents of the ``chosen`` kinds."""

@@ -36,6 +36,7 @@ _COLUMNS = [
     Flag("--group", "dataset.group_column", "COLUMN", "groups to compare, such as a product"),
     Flag("--time", "dataset.time_column", "COLUMN", "dates, to see what changed"),
     Flag("--label", "dataset.label_column", "COLUMN", "known classes, to score the topics by"),
+    Flag("--score", "dataset.score_column", "COLUMN", "ratings, to see what to fix first"),
 ]
 _FILE = [
     Flag("--encoding", "dataset.encoding", "NAME", "such as cp1251"),
@@ -68,6 +69,11 @@ _WORDS = [
     Flag("--max-words", "text.max_words", "N", "the most words to know", _WHOLE),
 ]
 _REPORT = [
+    Flag("--tone", "tone", None, "tell praise from complaint (--score does so too)"),
+    Flag("--lower-is-better", "report.lower_is_better", None, "the lowest score is the best"),
+    Flag(
+        "--score-scale", "report.score_scale", "LOW-HIGH", "such as 1-7; other values are left out"
+    ),
     Flag("--title", "report.title", "TEXT", "the page's heading"),
     Flag("--period", "report.period", "UNIT", "day, week, month, quarter or year"),
     Flag("--date-order", "report.date_order", "ORDER", "dmy, mdy or ymd"),

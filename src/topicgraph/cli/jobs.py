@@ -41,6 +41,7 @@ def estimator_params(config: Config, folder: Path | None) -> dict[str, Any]:
         "model": name,
         "num_topics": options.pop("num_topics", None),
         "by": config["by"],
+        "tone": config["tone"],
         "model_options": options,
         "seed_topics": None if config["codes"] is None else str(config["codes"]),
         "discover": not check_value("only_codes", config["only_codes"], bool),
@@ -96,10 +97,12 @@ def predict(config: Config, folder: Path) -> None:
 def label(config: Config, folder: Path) -> None:
     """Without columns to report on, and beside the model that is read, only the rows' files."""
     model, chunks = load_for(config), read_in_chunks(config["dataset"])
-    columns = [config["dataset"].get(f"{role}_column") for role in ("group", "time", "label")]
-    if columns != [None] * 3 and not holds_model(folder, config):
+    roles = ("group", "time", "label", "score")
+    columns = [config["dataset"].get(f"{role}_column") for role in roles]
+    needs_report = config["tone"] or any(name is not None for name in columns)
+    if needs_report and not holds_model(folder, config):
         return _write_results(model, chunks, config, folder, new=True)
-    if columns != [None] * 3:
+    if needs_report:
         print("There is no report, since it would replace the model's: choose another output_dir.")
     # The chunks do not say which file they come from.
     check_inputs(folder, LABEL_FILES, inputs_of(config))
@@ -145,6 +148,8 @@ def load_for(config: Config) -> TopicModel:
         config["report"]["mask"] = True
     if not carried.examples:
         config["report"]["examples"] = False
+    if config["tone"] is not None:
+        model.set_params(tone=config["tone"])
     return model.set_params(verbose=True)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from topicgraph.cli.inputs import read_in_chunks
 from topicgraph.datasets import Records
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.scores.column import settle_scale
 from topicgraph.io.table import EmptyFileError
 
 Settings = dict[str, Any]
@@ -24,7 +25,7 @@ def read_as_before(
     """
     columns = {key: name for key, name in before.items() if dataset.get(key, "") is None}
     try:
-        return read_in_chunks(dataset | columns), columns, []
+        return _read_with(dataset, columns), columns, []
     except EmptyFileError:
         raise
     except TopicGraphError:
@@ -34,12 +35,22 @@ def read_as_before(
         if key == _TEXT:
             continue
         try:
-            read_in_chunks(dataset | taken | {key: name})
+            _read_with(dataset | taken, {key: name})
             taken[key] = name
         except TopicGraphError as error:
             role = key.removesuffix("_column")
             notes.append(f"Went on without the model's {role} column. " + error.message)
     return _with_notes(read_in_chunks(dataset | taken), notes), taken, notes
+
+
+def _read_with(dataset: Settings, columns: Settings) -> Iterator[Records]:
+    """A column of scores must also hold some: a month without them is still to be labelled."""
+    chunks = read_in_chunks(dataset | columns)
+    if "score_column" not in columns:
+        return chunks
+    first = next(chunks)
+    settle_scale(first.scores or (), str(columns["score_column"]))
+    return chain([first], chunks)
 
 
 def _text_column(dataset: Settings, columns: Settings) -> Settings:

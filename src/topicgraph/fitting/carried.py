@@ -14,6 +14,7 @@ class Carried:
         columns: The input's columns, by their ``dataset.*_column`` key.
         hidden_words: Words of the vocabulary that masking took. Later texts may not show why.
         applied_edits: The fingerprint of the workbook's edits that the model last took in.
+        scale: How the scores were read, as the fields of a ``Scale``.
     """
 
     mask: bool = False
@@ -23,6 +24,7 @@ class Carried:
     columns: dict[str, Any] = field(default_factory=dict)
     hidden_words: list[str] = field(default_factory=list)
     applied_edits: str = ""
+    scale: dict[str, Any] = field(default_factory=dict)
 
     def after_refit(self) -> Self:
         """New topics may come from another file, but what was kept private stays so."""

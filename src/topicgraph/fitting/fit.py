@@ -17,6 +17,7 @@ from topicgraph.fitting.fitted import Fitted, Labelled, place
 from topicgraph.fitting.passages import TextFacts, looks_like_reviews
 from topicgraph.fitting.reading import Reader, Reading, shared_by
 from topicgraph.fitting.settings import Settings, require_embedding_support, teachable
+from topicgraph.fitting.tone import with_tone
 from topicgraph.io.coded_rows import CodedRows
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
@@ -101,6 +102,9 @@ def fit_model(
     found = fitted.labelled(whole, placed)
     if fitted.has_points:
         fitted.text_facts = TextFacts.of(found, mapping)
+    if settings.tone:
+        with timed(timings, "tone"):
+            return with_tone(fitted, found, run.sentence_encoder, run.device)
     return fitted, found
 
 

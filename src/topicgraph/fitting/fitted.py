@@ -22,6 +22,7 @@ from topicgraph.metrics.compression import compression_score
 from topicgraph.metrics.evaluate import evaluate
 from topicgraph.metrics.likelihood import log_likelihood
 from topicgraph.models.protocol import EditableModel, Model, Placement, TeachableModel
+from topicgraph.models.tone.tone_reader import ToneReader
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.cleaning.cleaner import describe
 from topicgraph.text.preprocessor import STATUSES
@@ -74,6 +75,7 @@ class Fitted:
         ledger: The rows of the runs that it has written, if there were any.
         audited: A person's codes for random rows of a run.
         suggested: The checks of the texts that it has asked to have coded. They are not saved.
+        tone: What tells praise from complaint, if it was taught that.
         run: The folder of results that it came from or last wrote, if any. It is not saved.
     """
 
@@ -93,6 +95,7 @@ class Fitted:
     ledger: Ledger | None = None
     audited: Audited = field(default_factory=Audited)
     suggested: frozenset[int] = frozenset()
+    tone: ToneReader | None = None
     run: Path | None = None
 
     @property
@@ -125,7 +128,13 @@ class Fitted:
     def label(self, docs: object, embeddings: object = None) -> Labelled:
         """One chunk. Every label, whoever asks and in whatever process, comes from here."""
         reading, inputs = self.read(docs, embeddings)
-        return self.labelled(reading, place(self.model, docs, reading, inputs))
+        return self.with_tones(self.labelled(reading, place(self.model, docs, reading, inputs)))
+
+    def with_tones(self, found: Labelled) -> Labelled:
+        if self.tone is None:
+            return found
+        tones = self.tone.read(found.reading.units.texts)
+        return replace(found, tones=tones[found.mentions.units])
 
     def label_chunks(self, docs: object, embeddings: object = None) -> Iterator[Labelled]:
         """Documents that are in memory, a chunk at a time. No documents are one empty chunk."""
@@ -208,7 +217,8 @@ class Fitted:
             filters=self.reader.preprocessor.filters,
             model_name=self.name,
             can_split=isinstance(self.model, EditableModel),
-            mentions=labelled.points,
+            mentions=labelled.points and labelled.mentions,
+            tones=labelled.tones,
             topic_ids=topics.ids,
             parents=topics.parents,
             fits=labelled.fits,
@@ -257,6 +267,7 @@ def _of_passages(result: Result, labelled: Labelled) -> Result:
         cleaned=own.reading.texts,
         mentions=None,
         is_taught=None,
+        tones=None,
         streamed=None,
         text_rows=passages.rows,
     )

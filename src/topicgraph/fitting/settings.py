@@ -52,6 +52,7 @@ class Settings:
     frame: CodeFrame
     by: str | None = None
     discover: bool = True
+    tone: bool | None = None
 
     @classmethod
     def from_params(cls, params: Mapping[str, Any]) -> Self:
@@ -61,7 +62,6 @@ class Settings:
         model = checked("", "model", str | type)
         options = model_options(model, checked("", "model_options", dict[str, Any] | None) or {})
         distributed = checked("trainer.", "distributed", bool)
-        encoder = params["sentence_encoder"]
         folder = checked("", "checkpoint_dir", Path | None)
         if not trains(model):
             _refuse_training(params, model_name(model))
@@ -75,7 +75,7 @@ class Settings:
                 for name, annotation in _SCHEDULE.items()
                 if params[name] is not None
             },
-            sentence_encoder=_sentence_encoder(encoder) if encoder else None,
+            sentence_encoder=sentence_encoder_of(params),
             device=check_device(params["device"], distributed, resolve=is_network),
             precision=checked("trainer.", "precision", Precision),
             distributed=distributed,
@@ -100,6 +100,7 @@ class Settings:
             frame_of(params["seed_topics"]),
             checked("", "by", Literal["text", "passage"] | None),
             checked("", "discover", bool),
+            check_tone(params["tone"]),
         )
         settings._check_against(settings.new_model())
         return settings
@@ -218,8 +219,14 @@ def _word_vectors(spec: object) -> object:
     return dict(spec) if isinstance(spec, Mapping) else spec
 
 
-def _sentence_encoder(given: object) -> str:
+def check_tone(given: object) -> bool | None:
+    return check_value("tone", given, bool | None)
+
+
+def sentence_encoder_of(params: Mapping[str, Any]) -> str | None:
     """A folder is made absolute, so that a saved model finds it from anywhere."""
+    if not (given := params["sentence_encoder"]):
+        return None
     name = str(check_value("sentence_encoder", given, str | Path))
     folder = os.path.expanduser(name)
     return os.path.abspath(folder) if os.path.isdir(folder) else name

@@ -37,6 +37,7 @@ def read_file(
     sheet: Name = None,
     header_row: int | None = None,
     format: str | None = None,
+    score_column: Name = None,
 ) -> Records:
     """Read a table, a chat, a text file with one document a line, or a folder of such files.
 
@@ -56,8 +57,9 @@ def read_file(
         header_row: The line that has the column names (from 1), or 0 if there is none.
         format: ``csv``, ``tsv``, ``txt``, ``json``, ``jsonl``, ``xlsx``, ``parquet``, ``chat``,
             ``transcript``, ``mail`` or ``ris``.
+        score_column: Ratings, to tell what each topic does to them.
     """
-    columns = (text_column, id_column, label_column, group_column, time_column)
+    columns = (text_column, id_column, label_column, group_column, time_column, score_column)
     table, roles = _open(path, columns, encoding, separator, sheet, header_row, format)
     by_name: dict[str, list[str]] = {name: [] for name in table.names}
     for chunk in _chunks(table, roles, _SAMPLE_ROWS):
@@ -85,6 +87,7 @@ def read_chunks(
     format: str | None = None,
     chunk_size: int = 20_000,
     respell: bool = True,
+    score_column: Name = None,
 ) -> Iterator[Records]:
     """``read_file`` in pieces with the same columns. The first has all of the notes.
 
@@ -94,7 +97,7 @@ def read_chunks(
     """
     if chunk_size < 1:
         raise TopicGraphError(f"chunk_size must be at least 1, not {chunk_size}.")
-    columns = (text_column, id_column, label_column, group_column, time_column)
+    columns = (text_column, id_column, label_column, group_column, time_column, score_column)
     table, roles = _open(path, columns, encoding, separator, sheet, header_row, format)
     spellings = {}
     for role in filter(roles.__contains__, _CLASS_ROLES if respell else ()):
@@ -124,7 +127,7 @@ def _open(
             hint("{dataset.header_row} must be a line's number, or 0 for no header, not '"),
             f"{header_row}'.",
         )
-    named = zip(("text", "id", "label", "group", "time"), columns, strict=True)
+    named = zip(("text", "id", "label", "group", "time", "score"), columns, strict=True)
     source = Source(
         _existing(path),
         {role: names for role, name in named if (names := _names(role, name))},
@@ -221,4 +224,5 @@ def _records(
         columns={name: column for name, column in columns.items() if name not in taken},
         notes=notes,
         sources=frozenset([source]),
+        scores=cells.get("score"),
     )

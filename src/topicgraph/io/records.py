@@ -9,7 +9,8 @@ from typing import Any
 from topicgraph.errors import TopicGraphError
 
 ROLES = ("labels", "groups", "times")
-_FIELDS = ("texts", "ids", *ROLES)
+OPTIONAL = ("ids", *ROLES, "scores")
+_FIELDS = ("texts", *OPTIONAL)
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Records:
             Columns that were joined to make the text are here too.
         notes: What the reader decided by itself and the user should be told.
         sources: The files or folders that were read, which no result may replace.
+        scores: The cells of ``dataset.score_column``, as typed.
     """
 
     texts: Sequence[str] | Sequence[Sequence[str]]
@@ -36,9 +38,10 @@ class Records:
     columns: dict[str, Sequence[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     sources: frozenset[Path] = field(default=frozenset(), compare=False)
+    scores: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
-        for name in ("ids", *ROLES):  # A plugin may give arrays, which have no truth value.
+        for name in OPTIONAL:  # A plugin may give arrays, which have no truth value.
             if not isinstance(cells := getattr(self, name), list | tuple | None):
                 setattr(self, name, list(cells))
 

@@ -1,17 +1,18 @@
-"""Which of the input's columns holds the groups, and which the times."""
+"""Which of the input's columns holds the groups, the times and the scores."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from topicgraph.io.columns.names import fold, unique_names
 from topicgraph.io.records import Records
+from topicgraph.io.scores.scale import UNNAMED
 
 
 def missing_columns(records: Records) -> dict[str, str]:
-    """A column's name for the groups, and for the times, if no column holds them yet."""
+    """A column's name for the groups, the times and the scores, if no column holds them yet."""
     roles = [
         role
-        for role in ("groups", "times")
+        for role in ("groups", "times", "scores")
         if getattr(records, role) is not None and _holder(records, role) is None
     ]
     names = unique_names([*records.columns, *(role.removesuffix("s") for role in roles)], [])
@@ -28,6 +29,10 @@ def grouping_columns(records: Records) -> dict[str, str]:
     """The user's own names for the columns of the groups and the times, as a reader takes them."""
     holders = {role: _holder(records, f"{role}s") for role in ("group", "time")}
     return {f"{role}_column": name for role, name in holders.items() if name not in (None, role)}
+
+
+def score_name(records: Records) -> str:
+    return _holder(records, "scores") or UNNAMED
 
 
 def _holder(records: Records, role: str) -> str | None:

@@ -22,8 +22,8 @@ class Source:
     """A file or folder, with the ``dataset.*`` settings that describe it.
 
     Attributes:
-        columns: The names given for each role: ``text``, ``id``, ``label``, ``group``, ``time``.
-            Only ``text`` has more than one.
+        columns: The names given for each role: ``text``, ``id``, ``label``, ``group``, ``time``,
+            ``score``. Only ``text`` has more than one.
     """
 
     path: Path

@@ -6,6 +6,7 @@ from typing import Any
 
 from topicgraph.analysis.history.ledger import Ledger
 from topicgraph.analysis.result import Result
+from topicgraph.analysis.score_notes import score_notes
 from topicgraph.analysis.to_code import audited_rows
 from topicgraph.fitting.fit import timed
 from topicgraph.fitting.fitted import Fitted, Labelled
@@ -106,6 +107,7 @@ def _result(out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring) -> 
     totals = None
     if outcome.whole:
         totals = outcome.whole.totals.finish(records, misfits_apart, fitted.topics.parents)
+        totals.opinions = outcome.whole.opinions
         found = replace(found, reading=replace(found.reading, removed=dict(outcome.whole.removed)))
         days = (totals.times or (), totals.sizes)
         out.periods = out.settings.periods(records.times, out.carried, days)
@@ -116,6 +118,8 @@ def _result(out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring) -> 
         scoring.add_to(result)
     result.misfits_apart = misfits_apart
     result.positions = outcome.positions
+    result.scale = out.scale
+    result.notes += score_notes(result, out.periods)
     if totals and totals.count() > len(records):
         result.notes.append(
             f"Every count covers all {totals.count():,} documents. Quotes, the map, rising "

@@ -34,7 +34,8 @@ class HeldRun:
     @one_blas_thread()
     def label(self, fitted: Fitted) -> Labelled:
         reading, _ = self._read(_Same(fitted, "reader"))
-        return fitted.labelled(reading, self._placed(_Same(fitted, "reader", "model")))
+        placed = self._placed(_Same(fitted, "reader", "model"))
+        return fitted.with_tones(fitted.labelled(reading, placed))
 
     def apply(self, fitted: Fitted, step: Step) -> Fitted:
         documents = self.records.texts

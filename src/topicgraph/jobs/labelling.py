@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from topicgraph.analysis.history.entries import Draft
+from topicgraph.analysis.opinions import Opinions, Stances
 from topicgraph.analysis.totals import RunningTotals
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.fitted import Fitted, Labelled
@@ -17,6 +18,7 @@ from topicgraph.io.columns.names import listing
 from topicgraph.io.reader import read_chunks
 from topicgraph.io.records import Records
 from topicgraph.io.samples import RowSample
+from topicgraph.io.scores.scale import Scale
 from topicgraph.io.table import EmptyFileError
 from topicgraph.jobs import intake
 from topicgraph.jobs.intake import Chunk
@@ -38,6 +40,7 @@ class Summary:
     documents: int = 0
     unassigned: int = 0
     drafts: list[Draft] = field(default_factory=list)
+    opinions: Opinions | None = None
 
     def add(self, other: "Summary") -> None:
         self.totals.add(other.totals)
@@ -45,6 +48,8 @@ class Summary:
         self.documents += other.documents
         self.unassigned += other.unassigned
         self.drafts += other.drafts
+        if other.opinions:
+            self.opinions = self.opinions + other.opinions if self.opinions else other.opinions
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class Labeller:
         table: The name of the table of documents.
         known: The labels of the only chunk, if a fit or a report has needed them already.
         for_history: Whether the rows will enter the model's ledger.
+        is_new: Whether the documents are new to the model, so that misfits are counted apart.
     """
 
     model: Fitted | Path
@@ -65,6 +71,8 @@ class Labeller:
     with_mentions: bool
     known: Labelled | None = None
     for_history: bool = True
+    scale: Scale | None = None
+    is_new: bool = False
 
     def label_chunks(self, chunks: Iterable[Chunk], total: int | None, verbose: bool) -> Summary:
         summary = Summary()
@@ -133,10 +141,21 @@ class Labeller:
             removed=Counter(found.reading.removed),
             documents=len(records),
             unassigned=int((found.topics < 0).sum()),
+            opinions=None if self.known else self._opinions(records, found),
         )
         if self.for_history:
             summary.drafts.append(Draft.of(records, found, self._fitted.topics.ids))
         return self._writer().render(chunk.start, records, found), summary
+
+    def _opinions(self, records: Records, found: Labelled) -> Opinions | None:
+        if found.tones is None and self.scale is None:
+            return None
+        is_counted = np.ones(len(records), bool)
+        if self.is_new and found.fits is not None:
+            is_counted = found.fits
+        num_topics = len(self._fitted.topics)
+        stances = Stances.of(found.mentions, is_counted, num_topics, records.scores, self.scale)
+        return Opinions.of(stances)
 
     def _part(
         self, job: tuple[str, Path, int, dict[str, Any]]

@@ -15,9 +15,11 @@ from topicgraph.fitting.fit import timed
 from topicgraph.fitting.fitted import CHUNK_ROWS, Fitted, Labelled
 from topicgraph.io.dates.periods import Periods
 from topicgraph.io.records import Records
+from topicgraph.io.scores.scale import Scale
 from topicgraph.jobs.intake import Intake, in_pieces, take_in
 from topicgraph.jobs.labelling import Labeller
 from topicgraph.jobs.report_settings import ReportSettings, settled_order
+from topicgraph.jobs.scores import carrying, scale_of
 from topicgraph.report.document_files import mentions_name
 from topicgraph.store.folder import replacing
 from topicgraph.store.manifest import new_secret
@@ -25,7 +27,7 @@ from topicgraph.store.model_files import save_model
 from topicgraph.store.ownership import check_plan
 from topicgraph.store.plans import Plan
 from topicgraph.store.rows import RowFile
-from topicgraph.store.run_files import JOURNAL, ROWS, SHARE_FILES
+from topicgraph.store.run_files import DRIVERS, JOURNAL, ROWS, SHARE_FILES
 from topicgraph.support.console import plain_console
 from topicgraph.support.files import FilePath, atomic_path
 from topicgraph.support.matrices import one_blas_thread
@@ -97,6 +99,8 @@ class Output:
     folder: Path
     writes: bool
     periods: Periods | None = None
+    scale: Scale | None = None
+    is_new: bool = False
     timings: dict[str, float] = field(default_factory=dict)
     farewell: Callable[[], None] = lambda: None
     _told: set[str] = field(default_factory=set)
@@ -134,6 +138,7 @@ class Output:
                         append(piece)
         self.say(*intake.shown.notes)
         self._read_dates(intake)
+        self.read_scores(intake.shown, is_new)
         if self.writes:
             self.protect(intake.shown)
             self._plan_for(intake.shown)
@@ -144,6 +149,16 @@ class Output:
         if not records.sources.issubset(self.plan.inputs):
             self.plan.inputs = {*self.plan.inputs, *records.sources}
             check_plan(self.order.home, self.plan)
+
+    def read_scores(self, sample: Records, is_new: bool) -> None:
+        """Settle how the scores are read, and whose are counted."""
+        asked = self.settings.lower_is_better, self.settings.score_scale
+        self.scale, notes = scale_of(sample, *asked, self.carried)
+        self.is_new = is_new
+        self.say(*notes)
+        if self.scale and self.writes:
+            self.carried = carrying(self.carried, self.scale)
+            self.claim({DRIVERS})
 
     def carry(self, columns: Mapping[str, Any]) -> Carried:
         """What the model takes along from this run, which had these ``columns``."""
@@ -168,10 +183,12 @@ class Output:
         asked = self.settings.doc_topics
         with_matrix = with_matrix if asked is None else asked
         # Where they would only repeat the main topics, they are not worth a long run's time.
-        with_mentions = fitted.has_points or (known is not None and self.settings.workbook)
+        says_more = fitted.has_points or fitted.tone is not None
+        with_mentions = says_more or (known is not None and self.settings.workbook)
         if with_mentions:
             self.claim({mentions_name(self.settings.table)})
-        return Labeller(model, self.folder, self.settings.table, with_matrix, with_mentions, known)
+        files = self.folder, self.settings.table, with_matrix, with_mentions
+        return Labeller(model, *files, known, scale=self.scale, is_new=self.is_new)
 
     def save(self, fitted: Fitted) -> None:
         save_model(self.folder / "model", fitted, self.order.params)

@@ -48,6 +48,8 @@ class ReportSettings:
     topic_word: bool = False
     doc_topics: bool | None = None
     parquet: bool = False
+    lower_is_better: bool | None = None
+    score_scale: str | list[float] | None = None
 
     @classmethod
     def checked(cls, options: Mapping[str, Any], carried: Carried) -> Self:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -20,6 +21,7 @@ from topicgraph.fitting.settings import Settings
 from topicgraph.io.columns.names import listing
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.parts import find_parts
+from topicgraph.io.records import Records
 from topicgraph.io.role_columns import grouping_columns
 from topicgraph.jobs.description import Outcome, describe
 from topicgraph.jobs.history import ledger_with
@@ -28,6 +30,7 @@ from topicgraph.jobs.output import Order, Output, open_output
 from topicgraph.jobs.part_dates import require_readable_dates
 from topicgraph.jobs.report_settings import ReportSettings
 from topicgraph.jobs.rounds import coded_rows, teaching, telling, without_spoiled_audit
+from topicgraph.jobs.scores import first_records, lacks_tone, teach_tone_now
 from topicgraph.jobs.scoring import HeldOut, Scoring
 from topicgraph.store.plans import Plan, plan_run, training_files
 from topicgraph.store.run_files import LABEL_FILES, PARTS
@@ -46,7 +49,7 @@ class Job:
         fitted: The model so far. It outlives a failure to write, so that a long fit is not lost.
         settings: Those of a fit, if there is to be one.
         coded: A person's codes, with a value for each document; or the name of their column.
-        columns: ``ids``, ``labels``, ``groups`` and ``times``, as far as they were given.
+        columns: ``ids``, ``labels``, ``groups``, ``times`` and ``scores``, where they were given.
     """
 
     order: Order
@@ -74,6 +77,9 @@ class Job:
             intake.refuse_if_streamed(embeddings=self.embeddings, held_out=self.scoring.held_out)
             self.scoring.check(intake.shown)
             fitted, found = self._learn(out, intake)
+            if lacks_tone(fitted, self.order.params, out.scale is not None):
+                with timed(out.timings, "tone"):
+                    fitted, found = teach_tone_now(fitted, found, self.order.params, out.say)
             if self.namer:
                 result = shown.shown(fitted.result(intake.shown, found), carried)
                 fitted = named_by(self.namer, fitted, result, out.say)
@@ -172,6 +178,7 @@ def write_parts(
         else:
             require_readable_dates(parts.values(), reading, shown, fitted.carried)
         out.say(*notes, f"Labelling {counted(len(parts), 'file')}: {listing(list(parts), 5)}.")
+        _prepare_for_scores(fitted, out, parts.values(), reading)
         fitted.carried = out.carry(reading)
         in_workers = bool(scheduler) or fitted.model.runs_in_workers
         labeller = out.labeller(fitted, in_workers, with_matrix=False)
@@ -183,6 +190,18 @@ def write_parts(
     fitted.ledger = ledger
     fitted.run = order.home.resolve()
     return metrics
+
+
+def _prepare_for_scores(
+    fitted: Fitted, out: Output, parts: Iterable[Path], reading: Mapping[str, Any]
+) -> None:
+    """Workers must agree on the scale and on tone, so the first rows settle both."""
+    params = out.order.params
+    needs_rows = reading.get("score_column") is not None or lacks_tone(fitted, params, False)
+    first = first_records(parts, reading) if needs_rows else None
+    out.read_scores(first or Records([]), is_new=True)
+    if first and lacks_tone(fitted, params, out.scale is not None):
+        fitted.tone = teach_tone_now(fitted, fitted.label(first), params, out.say)[0].tone
 
 
 def write_labels(fitted: Fitted, chunks: Iterable[Any], order: Order) -> None:

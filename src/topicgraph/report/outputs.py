@@ -20,6 +20,7 @@ from topicgraph.analysis.trust import evidence_of
 from topicgraph.io.dates.periods import Periods
 from topicgraph.report.accuracy_table import accuracy_table
 from topicgraph.report.csv_safe import open_csv, write_csv
+from topicgraph.report.driver_tables import drivers_sheet, drivers_table, score_metrics
 from topicgraph.report.history_tables import (
     history_metrics,
     history_table,
@@ -54,6 +55,9 @@ def write_outputs(
     write_csv(topics_table(result), folder / "topics.csv")
 
     sheets = {}
+    if result.drivers:
+        write_csv(drivers_table(result), folder / "drivers.csv")
+        sheets["Drivers"] = drivers_sheet(result)
     breakdowns = {"group": by_group(result), "period": periods and by_period(result, periods)}
     for part, breakdown in breakdowns.items():
         if breakdown:
@@ -127,6 +131,7 @@ def _metrics(result: Result, periods: Periods | None) -> dict[str, Any]:
         **({"share_is": result.share_is} if result.share_is else {}),
         "topic_ids": result.topic_ids,
         "parents": result.parents,
+        **score_metrics(result),
         "apart": asdict(result.apart),
         "spikes": with_ids(changes.spikes),
         "trends": [trend | {"between": "periods"} for trend in with_ids(changes.trends)],

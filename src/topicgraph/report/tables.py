@@ -11,6 +11,7 @@ from topicgraph.analysis.news import Change
 from topicgraph.analysis.quotes import excerpt, quote, shown_id
 from topicgraph.analysis.result import Result, probabilities
 from topicgraph.errors import TopicGraphError
+from topicgraph.report.driver_tables import tone_columns
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import encodable
 from topicgraph.topics.labels import Labels
@@ -37,6 +38,7 @@ def topics_table(result: Result) -> "pd.DataFrame":
             "topic_id": result.topic_ids,
             "parent": [encodable(parent) for parent in result.parents],
             **({"source": sources(result.in_frame)} if result.in_frame else {}),
+            **tone_columns(result),
             **result.counted_column,
         }
     )

@@ -20,6 +20,7 @@ from topicgraph.analysis.result import SCORE_NAMES, Result
 from topicgraph.analysis.shares import periods_of
 from topicgraph.io.dates.periods import Periods
 from topicgraph.report.accuracy_table import verdict
+from topicgraph.report.terminal_drivers import print_priorities
 from topicgraph.text.strings import counted, one_line
 from topicgraph.wording import worded
 
@@ -44,6 +45,7 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
     if accuracy := accuracy_of(result):
         told = f"{verdict(result, accuracy)} accuracy.csv has the corrected shares."
         console.print(Text.assemble(("Audit: ", "bold cyan"), told))
+    print_priorities(result, console)
 
     changes = defaultdict(list)
     for change in list_changes(result, periods_of(result, periods)):

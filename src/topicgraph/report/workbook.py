@@ -28,6 +28,7 @@ from topicgraph.report.coding_sheets import (
 )
 from topicgraph.report.csv_safe import storable
 from topicgraph.report.document_files import mentions_name
+from topicgraph.report.driver_tables import tone_columns
 from topicgraph.report.mention_table import mention_columns
 from topicgraph.report.tables import EXAMPLE_LENGTH, sources
 from topicgraph.support.files import atomic_path
@@ -66,6 +67,7 @@ FULL_TABLES = {
     SINCE: "metrics.json",
     "History": "history.csv",
     "Topics": "topics.csv",
+    "Drivers": "drivers.csv",
     "By group": "topics_by_group.csv",
     "By period": "topics_by_period.csv",
     "Changes": "metrics.json",
@@ -91,7 +93,7 @@ def write_workbook(
     import xlsxturbo
 
     sheets = {"Topics": _topics(result, examples), "Documents": _documents(result)}
-    if result.mentions:
+    if result.mentions or result.tones is not None:
         sheets["Mentions"] = _mentions(result)
     sheets |= {title: table.to_dict("list") for title, table in tables.items()}
     sheets = dict(sorted(sheets.items(), key=lambda item: item[0] != SINCE))
@@ -103,7 +105,7 @@ def write_workbook(
             f"The sheet Documents has a random {len(result.records):,} of the "
             f"{result.totals.count():,} rows. The rest is in {documents}."
         )
-        if result.mentions:
+        if "Mentions" in sheets:
             notes.append(
                 f"The sheet Mentions has theirs. The rest is in {mentions_name(documents)}."
             )
@@ -156,6 +158,7 @@ def _topics(result: Result, examples: bool) -> Sheet:
         "original_name": result.names,
         "original_parent": result.parents,
         "share": result.shares.tolist(),
+        **{name: np.nan_to_num(cells).tolist() for name, cells in tone_columns(result).items()},
         "words": [", ".join(words[:WORDS_SHOWN]) for words in result.top_words],
     }
     if result.in_frame:
@@ -169,8 +172,7 @@ def _topics(result: Result, examples: bool) -> Sheet:
 
 
 def _mentions(result: Result) -> Sheet:
-    mentions = result.mentions
-    assert mentions is not None
+    mentions = result.every_mention
     columns = mention_columns(mentions, result.records.texts, result.topic_ids, result.names)
     sheet: dict[str, Any] = {name: cells.tolist() for name, cells in columns.items()}
     rows = sheet.pop("row")
@@ -283,7 +285,7 @@ def _layout(title: str, sheets: Mapping[str, Sheet]) -> Any:
     hints = {} if set(HIDDEN).isdisjoint(sheet) else TO_TYPE_IN.get(title, {})
     # In a cell that is formatted as text, Excel leaves "3/4" and "+1 day" as they are typed.
     formats = {heading: {"num_format": "@", "bg_color": "#FFF9E5"} for heading in hints}
-    if title != "Documents":
+    if title not in ("Documents", "Drivers"):
         formats |= {heading: {"num_format": "0.0%"} for heading in SHARES if heading in sheet}
     return {
         "column_widths": {

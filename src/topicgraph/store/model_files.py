@@ -25,6 +25,7 @@ from topicgraph.fitting.reading import Reader
 from topicgraph.io.own_results import WEIGHTS, is_our_index
 from topicgraph.models.protocol import Model, Sizes
 from topicgraph.models.registry import build_model, model_options
+from topicgraph.models.tone.tone_reader import ToneReader
 from topicgraph.store.locks import locked
 from topicgraph.store.migrations import FORMAT_VERSION, complete_topics, migrate
 from topicgraph.store.run_files import JOURNAL
@@ -49,7 +50,7 @@ _UNFINISHED = re.compile(r"\.[0-9a-f]{12}\.partial\.(json|safetensors)")  # from
 
 
 def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
-    state = fitted.model.state()
+    state = fitted.model.state() | (fitted.tone.state() if fitted.tone else {})
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     ledger, rows = fitted.ledger.state() if fitted.ledger else ([], {})
     arrays |= rows
@@ -152,7 +153,8 @@ def _restore(
     reader = Reader(cleaner, Preprocessor.from_dict(index["text"]), cutter)
     vocabulary = reader.preprocessor.vocabulary
     sizes = Sizes(len(vocabulary), len(index["topics"]["mapping"]), index["embedding_channels"])
-    model.restore(index["state"] | arrays, sizes, device)
+    tone, state = ToneReader.take_from(index["state"] | arrays)
+    model.restore(state, sizes, device)
     topics = _topics(index["topics"], model, vocabulary)
     encoder = _sentence_encoder(index)
     return Fitted(
@@ -171,6 +173,7 @@ def _restore(
         carried=Carried(**index["carried"]),
         text_facts=TextFacts(**index["text_facts"]),
         audited=Audited(**index["audited"]),
+        tone=tone,
     )
 
 

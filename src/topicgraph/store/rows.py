@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topicgraph.io.records import ROLES, Records
+from topicgraph.io.records import OPTIONAL, Records
 from topicgraph.support.files import writing
 from topicgraph.text.strings import encodable
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
-_OPTIONAL = ("ids", *ROLES)
 _COLUMN = "column:"  # before the name of each of the user's own columns
 _ABOUT = b"topicgraph"
 
@@ -96,7 +95,7 @@ def _table(records: Records) -> "pa.Table":
     documents: Sequence[Any] = records.texts
     texts = [document if isinstance(document, str) else None for document in documents]
     tokens = [None if isinstance(document, str) else document for document in documents]
-    strings = {name: cells for name in _OPTIONAL if (cells := getattr(records, name)) is not None}
+    strings = {name: cells for name in OPTIONAL if (cells := getattr(records, name)) is not None}
     strings |= {_COLUMN + name: cells for name, cells in records.columns.items()}
     return pa.table(
         {
@@ -113,8 +112,8 @@ def _records(table: "pa.Table") -> Records:
         pairs = zip(texts, table["tokens"].to_pylist(), strict=True)
         texts = [tokens if text is None else text for text, tokens in pairs]
     cells = table.drop_columns(["text", "tokens"]).to_pydict()
-    columns = {name.removeprefix(_COLUMN): cells[name] for name in cells if name not in _OPTIONAL}
-    return Records(texts, **{name: cells.get(name) for name in _OPTIONAL}, columns=columns)
+    columns = {name.removeprefix(_COLUMN): cells[name] for name in cells if name not in OPTIONAL}
+    return Records(texts, **{name: cells.get(name) for name in OPTIONAL}, columns=columns)
 
 
 def _as_unicode(records: Records) -> Records:
@@ -124,7 +123,7 @@ def _as_unicode(records: Records) -> Records:
         return ["" if cell is None else encodable(str(cell)) for cell in cells]
 
     texts: Any = [encodable(doc) if isinstance(doc, str) else strings(doc) for doc in records.texts]
-    given: dict[str, Any] = {name: getattr(records, name) for name in _OPTIONAL}
+    given: dict[str, Any] = {name: getattr(records, name) for name in OPTIONAL}
     given = {name: cells and strings(cells) for name, cells in given.items()}
     columns: Any = {encodable(name): strings(cells) for name, cells in records.columns.items()}
     return replace(records, texts=texts, columns=columns, **given)

@@ -22,12 +22,14 @@ LABEL_FILES = (
     "mentions.parquet",
     "doc_topics.npy",
 )
+DRIVERS = "drivers.csv"
 SHARE_FILES = ("topics_by_group.csv", "topics_by_period.csv")
 # What masking leaves as it is.
 RAW_FILES = (*LABEL_FILES, PARTS, MENTION_PARTS, "model")
 RUN_FILES = (
     *RAW_FILES,
     *SHARE_FILES,
+    DRIVERS,
     WORKBOOK,
     ROWS,
     ACCURACY,

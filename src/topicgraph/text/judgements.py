@@ -6,6 +6,7 @@ import regex
 
 # For each language, the endings that a word may take, and then a line for each quality. The first
 # is that of the words that judge a thing as a whole. A dash stands for a quality with no good name.
+# The second is satisfaction, and the last but one recommendation.
 _WORDS = {
     "en": r"""(?:s|e?d|ing|ly|e?r|e?st)?
         overall impression: good great excellent amazing awesome best perfect nice fantastic fine
@@ -154,15 +155,18 @@ class Judgements:
     Attributes:
         overall: Each language's name for what "good" and "bad" judge.
         qualities: The names of all else that is judged, such as "cleanliness".
+        verdicts: The names of those that sum a whole experience up.
     """
 
     def __init__(self, languages: tuple[str, ...]) -> None:
         self.overall: list[str] = []
+        self.verdicts: list[str] = []
         self._names: list[str] = []
         groups = []
         for code in filter(LANGUAGES.__contains__, languages):
             endings, *lines = _LINE.split(_WORDS[code])
             self.overall.append(lines[0])
+            self.verdicts += [lines[0], lines[2], lines[-4]]
             self._names += [name.strip("-") for name in lines[::2]]
             edge = "" if code == "zh" else r"\b"
             for words in lines[1::2]:

@@ -1,7 +1,7 @@
 """Some documents under the user's topics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -63,6 +63,7 @@ class Labels:
         fits: Whether it is like its topic, if the model can tell.
         vectors: The document as the model sees it, if that is more than ``theta``.
         points: The mentions, if a document can have more than its main topic.
+        tones: One for each of the ``mentions``, if they were judged.
     """
 
     theta: np.ndarray
@@ -71,7 +72,8 @@ class Labels:
     fits: np.ndarray | None = None
     vectors: np.ndarray | None = None
     points: Mentions | None = None
+    tones: np.ndarray | None = None
 
     @cached_property
     def mentions(self) -> Mentions:
-        return self.points or Mentions.of_whole_texts(self.topics)
+        return replace(self.points or Mentions.of_whole_texts(self.topics), tones=self.tones)

@@ -23,10 +23,14 @@ _OVERHEAD = 20  # The bytes of a row's topic, group, period and punctuation.
 
 
 def shown(
-    result: Result, row: int, length: int = QUOTE_LENGTH, topic: int | None = None
+    result: Result,
+    row: int,
+    length: int = QUOTE_LENGTH,
+    topic: int | None = None,
+    mention: int | None = None,
 ) -> dict[str, Any]:
     """A document's telling part for a topic, with ``marks`` where that topic's passages are."""
-    text, marks = marked_excerpt(result, row, length, topic)
+    text, marks = marked_excerpt(result, row, length, topic, mention)
     return {"text": text, "id": _id(result, row), "marks": marks}
 
 

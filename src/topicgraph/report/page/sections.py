@@ -19,6 +19,7 @@ from typing import Any
 
 from topicgraph.report.page import page_history
 from topicgraph.report.page.page_accuracy import accuracy_section
+from topicgraph.report.page.page_drivers import drivers_content
 from topicgraph.report.page.source import Source
 
 
@@ -35,4 +36,5 @@ SECTIONS: list[Section] = [
     Section("history", page_history.content),
     # One a line.
     Section("accuracy", accuracy_section),
+    Section("drivers", drivers_content),
 ]
