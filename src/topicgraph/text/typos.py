@@ -1,10 +1,14 @@
 """Mending a word that is one slip of the finger from a known one."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from operator import ne
+
+import numpy as np
 
 from topicgraph.text.tokens.memo import Memo
+from topicgraph.text.tokens.spaced import Spaced
 
 _WORD = re.compile(r"[^\W\d_]{4,30}")
 
@@ -26,8 +30,15 @@ class Speller:
         self._is_word = is_word
         self._mended = Memo(partial(_WORD.sub, self._nearest))
 
-    def mend(self, text: str) -> str:
-        return " ".join(map(self._mended.__getitem__, text.split(" ")))
+    def mend(self, texts: Sequence[str]) -> dict[int, str]:
+        """The mended form of each text that has a slip, by its row."""
+        spaced = Spaced.of(texts)
+        mended = list(map(self._mended.__getitem__, spaced.words))
+        has_slip = np.fromiter(map(ne, mended, spaced.words), bool, len(mended))
+        return {
+            row: " ".join(map(mended.__getitem__, spaced.corpus[row].tolist()))
+            for row in spaced.rows_with(has_slip).tolist()
+        }
 
     def _nearest(self, match: re.Match[str]) -> str:
         word = match[0].lower()

@@ -23,6 +23,7 @@ from topicgraph.models.distilled.text_space import TextSpace
 from topicgraph.models.distilled.themes import Silence, find_themes
 from topicgraph.models.protocol import Placement, Sizes, TeachableModel
 from topicgraph.support.checks import Count, Weight
+from topicgraph.support.matrices import in_threads
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.strings import text_hash
 from topicgraph.training.codes import Documents, Lessons
@@ -110,7 +111,7 @@ class Distilled(TeachableModel):
 
     def _untaught(self, inputs: Inputs) -> Placement:
         blocks = np.array_split(np.arange(len(inputs.texts)), len(inputs.texts) // _BLOCK + 1)
-        found = [self._place(inputs.select(rows)) for rows in blocks]
+        found = in_threads(lambda rows: self._place(inputs.select(rows)), blocks)
         return Placement(*(np.concatenate(arrays) for arrays in zip(*found, strict=True)))
 
     def topic_vectors(self) -> np.ndarray:

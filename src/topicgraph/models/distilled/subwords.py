@@ -3,6 +3,7 @@
 import json
 from array import array
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import regex
 
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.strings import encodable
-from topicgraph.text.tokens.memo import Memo
+from topicgraph.text.tokens.spaced import Spaced
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
 _SPLITTING = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
 _LOCAL = {"BertNormalizer", "Lowercase", "NFC", "NFD", "NFKC", "NFKD", "Precompiled", "Metaspace"}
 # SentencePiece normalizes a space and the marks that follow it as one character.
-_BARE_SPACE = regex.compile(r" (?![\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}])")
+_MARK = regex.compile(r"[\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]")
 # With more characters than this to a space, as in Chinese, too little recurs.
 _MAX_SPACING = 20
+_REMEMBERED = 100_000  # words
 
 
 class Subwords:
@@ -30,23 +32,40 @@ class Subwords:
     def __init__(self, tokenizer: "Tokenizer") -> None:
         self._tokenizer = tokenizer
         self._is_separable = is_separable(tokenizer)
-        self._packed = Memo(lambda word: array("i", _ids(tokenizer, word)).tobytes())
+        self._size = tokenizer.get_vocab_size()
+        self._packed: dict[str, bytes] = {}
 
     def is_whole(self, word: str) -> bool:
         """Whether there is one token for ``word``."""
-        return len(_ids(self._tokenizer, word)) == 1
+        return len(self._encode([word])[0]) == 1
 
     def read(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The ids of all texts, and the offset of each text among them."""
         if self._is_separable and _are_spaced(texts):
-            packed = self._packed.__getitem__
-            rows = [b"".join(map(packed, _words(text))) for text in texts]
-            ids = np.frombuffer(b"".join(rows), np.int32)
-            return ids.astype(np.uint64), np.cumsum([0, *map(len, rows)]) // ids.itemsize
-        valid = list(map(encodable, texts))
-        encodings = self._tokenizer.encode_batch_fast(valid, add_special_tokens=False)
-        corpus = Corpus.from_lists(encoding.ids for encoding in encodings)
+            spaced = Spaced.of(texts)
+            if not any(map(_MARK.match, filterfalse(str.isascii, spaced.words))):
+                corpus = spaced.replaced(self._tokens(spaced.words))
+                return corpus.token_ids.astype(np.uint64), corpus.offsets
+        corpus = Corpus.from_lists(self._encode(texts))
         return corpus.token_ids.astype(np.uint64), corpus.offsets
+
+    def _tokens(self, words: list[str]) -> Corpus:
+        """Each word's ids. Those that are new go through the tokenizer in one batch."""
+        known = self._packed  # Another thread may replace it, but none takes words out of it.
+        new = list(filterfalse(known.__contains__, words))
+        known.update(
+            zip(new, (array("i", ids).tobytes() for ids in self._encode(new)), strict=True)
+        )
+        packed = list(map(known.__getitem__, words))
+        if len(known) > _REMEMBERED:
+            self._packed = {}
+        ids = np.frombuffer(b"".join(packed), np.int32)
+        offsets = np.cumsum([0, *map(len, packed)]) // ids.itemsize
+        return Corpus(ids, offsets, self._size)
+
+    def _encode(self, texts: Sequence[str]) -> list[list[int]]:
+        valid = list(map(encodable, texts))
+        return [e.ids for e in self._tokenizer.encode_batch_fast(valid, add_special_tokens=False)]
 
 
 def is_separable(tokenizer: "Tokenizer") -> bool:
@@ -69,14 +88,6 @@ def _steps(stage: Any) -> list[dict[str, Any]]:
         return []
     config = json.loads(stage.__getstate__())
     return config.get("normalizers") or config.get("pretokenizers") or [config]
-
-
-def _words(text: str) -> list[str]:
-    return text.split(" ") if text.isascii() else _BARE_SPACE.split(text)
-
-
-def _ids(tokenizer: "Tokenizer", text: str) -> list[int]:
-    return tokenizer.encode(encodable(text), add_special_tokens=False).ids
 
 
 def _are_spaced(texts: Sequence[str]) -> bool:

@@ -166,15 +166,15 @@ class TextSpace:
         is_new = self.rarity[: cut.num_words] == self.rarity.max()
         has_new = keep_tokens(cut, is_new[cut.token_ids]).lengths > 0
         rows = np.flatnonzero(has_new).tolist() if self.words else []
-        mended = {row: self._speller.mend(texts[row]) for row in rows}
-        if not (changed := [row for row in rows if mended[row] != texts[row]]):
+        mended = self._speller.mend([texts[row] for row in rows]) if rows else {}
+        if not mended:
             return cut
-        again, order = self.pieces.read([mended[row] for row in changed]), np.arange(len(cut))
-        order[changed] = len(cut) + np.arange(len(changed))
+        again = self.pieces.read(list(mended.values()))
+        order = np.arange(len(cut))
+        order[[rows[place] for place in mended]] = len(cut) + np.arange(len(mended))
         offsets = np.append(cut.offsets, cut.offsets[-1] + again.offsets[1:])
-        return Corpus(np.append(cut.token_ids, again.token_ids), offsets, cut.num_words).select(
-            order
-        )
+        both = Corpus(np.append(cut.token_ids, again.token_ids), offsets, cut.num_words)
+        return both.select(order)
 
     def has_terms(self, terms: Corpus) -> np.ndarray:
         """Whether each text has a term that was known in fitting."""
