@@ -1,4 +1,4 @@
-"""``TopicModel``: texts in, topics out. The commands take this path too."""
+"""``TopicModel``: texts in, topics out."""
 
 import os
 import warnings
@@ -37,7 +37,6 @@ from topicgraph.report.driver_tables import drivers_table
 from topicgraph.report.mention_table import mention_columns, mentions_table
 from topicgraph.report.page.writer import write_report
 from topicgraph.report.tables import assignments_table, examples_table, sources, topics_table
-from topicgraph.store.migrations import migrate_checkpoint
 from topicgraph.store.model_files import save_model
 from topicgraph.store.ownership import refuse_foreign_page
 from topicgraph.store.pending_edits import refuse_pending_edits
@@ -692,8 +691,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return tags
 
     def _settings(self) -> Settings:
-        settings = Settings.from_params(self.get_params(deep=False))
-        return replace(settings, run=replace(settings.run, migrate_checkpoint=migrate_checkpoint))
+        return results.fit_settings(self.get_params(deep=False))
 
     def _state(self) -> Fitted:
         if not self.__sklearn_is_fitted__():

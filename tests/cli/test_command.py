@@ -44,6 +44,20 @@ def test_a_fit_in_english_loads_no_torch():
     assert read_json("a, b/metrics.json")["teacher"].endswith("all-MiniLM-L6-v2")
 
 
+def test_no_default_job_loads_scikit_learn_and_predict_no_teacher():
+    code = (
+        "import sys; from topicgraph.cli.main import main; main(); "
+        "print(*sorted({'sklearn', 'onnxruntime', 'torch', 'hydra'} & set(sys.modules)), end='.')"
+    )
+
+    def loaded(arguments):
+        printed = subprocess.check_output([sys.executable, "-c", code, *arguments.split()])
+        return printed.splitlines()[-1]
+
+    assert loaded("fit march.csv --out march") == b"onnxruntime."
+    assert loaded("predict march april.csv --out april") == b"."
+
+
 def test_flags_hydra_and_python_give_one_result():
     topicgraph(f"{FIT} --topics 5 --seed 3")
     settings = "model=distilled sentence_encoder=none model.num_topics=5 seed=3 output_dir=hydra"

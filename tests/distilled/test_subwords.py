@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, models, normalizers, trainers
 from tokenizers import pre_tokenizers as pre
 
 from topicgraph.models.distilled.pieces import Pieces
-from topicgraph.models.distilled.subwords import Subwords, _words, is_separable
+from topicgraph.models.distilled.subwords import Subwords, is_separable
 from topicgraph.text.strings import encodable
 
 PARTS = [*"     \n\t\x1c\x85\xa0\0\u0301\u200b\ud800é登Σİ´▁.#1", "top", "up", "Card", "[UNK]"]
@@ -44,16 +44,25 @@ def after_spaces(step):
         ((None, pre.Whitespace(), ["top up"]), False),
     ],
 )
-def test_subwords_are_the_tokenizers_own(parts, expected):
+@pytest.mark.parametrize("has_marks_on_spaces", [False, True])
+def test_subwords_are_the_tokenizers_own(parts, expected, has_marks_on_spaces):
     tokenizer = trained(*parts)
-    ids, offsets = Subwords(tokenizer).read(TEXTS)
+    texts = [text for text in TEXTS if has_marks_on_spaces or " \u0301" not in " " + text]
+    ids, offsets = Subwords(tokenizer).read(texts)
     found = [row.tolist() for row in np.split(ids, offsets[1:-1])]
-    assert found == [tokenizer.encode(encodable(text)).ids for text in TEXTS]
+    assert found == [tokenizer.encode(encodable(text)).ids for text in texts]
     assert is_separable(tokenizer) == expected
 
 
-def test_a_space_stays_with_the_marks_on_it():
-    assert _words("a \u0341\u0341 é") == ["a \u0341\u0341", "é"]
+def test_a_space_stays_with_the_marks_on_it(monkeypatch):
+    subwords = Subwords(trained(None, pre.Whitespace()))
+    asked = []
+    monkeypatch.setattr(
+        subwords, "_encode", lambda texts: asked.extend(texts) or [[0]] * len(texts)
+    )
+    subwords.read(["a é"])
+    subwords.read(["a \u0341\u0341 é"])
+    assert asked == ["a", "é", "a \u0341\u0341 é"]
 
 
 def test_what_was_read_is_not_pickled():

@@ -190,6 +190,20 @@ def test_an_edit_restates_the_past_and_adds_no_run():
     assert metrics("edited")["history"]["runs"] == 2
 
 
+def test_scores_and_tones_are_followed_while_the_scale_stays():
+    model = fitted()
+    write(model, month(3), "march", scores=[1, 2, 3, 4, 5, 3] * 20)
+    april = write(model, month(4), "april", scores=[4, 5] * 60, new=True)["history"]
+    assert (april["earlier_run"]["score"], april["this_run"]["score"]) == (3, 4.5)
+    assert april["this_run"]["tone"] < 0
+    assert history("april").groupby("period")["mean_score"].mean().tolist() == [3, 4.5]
+    may = write(model, month(5), "may", scores=[0, 10] * 60, score_scale="0-10", new=True)
+    assert (may["history"]["earlier_run"]["score"], may["history"]["this_run"]["score"]) == (
+        None,
+        5,
+    )
+
+
 def test_files_without_dates_get_a_period_a_run():
     model = fitted("none")
     for number in 1, 2:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from topicgraph.cli.jobs import Config, load_for
+from topicgraph.cli.loading import Config, load_for, order_for
 from topicgraph.cli.voices import EditorVoice
 from topicgraph.editor.places import default_folder
 from topicgraph.editor.serving import serve
@@ -17,6 +17,6 @@ def open_editor(config: Config, port: int, in_browser: bool) -> None:
         raise TopicGraphError(
             f"{folder} holds the run that is opened, which stays as it is: choose another --out."
         )
-    model = load_for(config).set_params(verbose=False)
-    order = model._order(folder, config["overwrite"], config["report"], config)
-    serve(model._up_to_date(), source, order, EditorVoice(), port, in_browser)
+    model = load_for(config)
+    order = order_for(config, folder, model.params | {"verbose": False})
+    serve(model.fitted, source, order, EditorVoice(), port, in_browser)

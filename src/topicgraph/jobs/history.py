@@ -23,6 +23,8 @@ from topicgraph.store.runs import older_rows
 def ledger_with(drafts: list[Draft], out: Output, fitted: Fitted, is_new: bool) -> Ledger:
     """The model's ledger, and in it the rows of this run."""
     run = _run(drafts, out.settings, out.carried, fitted)
+    if out.scale:
+        run = replace(run, scale=[out.scale.low, out.scale.high])
     drafts.clear()  # Or millions of rows would be held twice.
     return (fitted.ledger or _started(out, fitted)).adding(run, is_new, fitted.edits)
 

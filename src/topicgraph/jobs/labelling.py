@@ -144,7 +144,7 @@ class Labeller:
             opinions=None if self.known else self._opinions(records, found),
         )
         if self.for_history:
-            summary.drafts.append(Draft.of(records, found, self._fitted.topics.ids))
+            summary.drafts.append(Draft.of(records, found, self._fitted.topics.ids, self.scale))
         return self._writer().render(chunk.start, records, found), summary
 
     def _opinions(self, records: Records, found: Labelled) -> Opinions | None:

@@ -48,7 +48,8 @@ class Rerun:
         if held.positions is not None and fitted.ledger:  # A sample must not stand for the run.
             ledger = fitted.ledger
         else:
-            ledger = self._ledger([Draft.of(self._records, found, fitted.topics.ids)], fitted)
+            draft = Draft.of(self._records, found, fitted.topics.ids, self._out.scale)
+            ledger = self._ledger([draft], fitted)
         result = shown_result(self._out, fitted, ledger, outcome, Scoring())
         if held.positions is not None:
             result.notes.append(
@@ -60,7 +61,8 @@ class Rerun:
     def ledger(self, fitted: Fitted) -> Ledger:
         """The history that writing the run would give its model."""
         chunks, ids = self.held.run.chunks(), fitted.topics.ids
-        return self._ledger([Draft.of(rows, fitted.label(rows), ids) for rows in chunks], fitted)
+        drafts = [Draft.of(rows, fitted.label(rows), ids, self._out.scale) for rows in chunks]
+        return self._ledger(drafts, fitted)
 
     def write(self, fitted: Fitted) -> None:
         run = self.held.run

@@ -24,6 +24,7 @@ from topicgraph.io.parts import find_parts
 from topicgraph.io.records import Records
 from topicgraph.io.role_columns import grouping_columns
 from topicgraph.jobs.description import Outcome, describe
+from topicgraph.jobs.head_start import load_for_results
 from topicgraph.jobs.history import ledger_with
 from topicgraph.jobs.intake import Chunk, Intake, checked
 from topicgraph.jobs.output import Order, Output, open_output
@@ -32,6 +33,7 @@ from topicgraph.jobs.report_settings import ReportSettings
 from topicgraph.jobs.rounds import coded_rows, teaching, telling, without_spoiled_audit
 from topicgraph.jobs.scores import first_records, lacks_tone, teach_tone_now
 from topicgraph.jobs.scoring import HeldOut, Scoring
+from topicgraph.store.migrations import migrate_checkpoint
 from topicgraph.store.plans import Plan, plan_run, training_files
 from topicgraph.store.run_files import LABEL_FILES, PARTS
 from topicgraph.support.files import FilePath
@@ -145,6 +147,7 @@ class Job:
             if settings.by is None and settings.new_model().finds_themes:
                 out.say(choice_note(reader.cutter is not None))
 
+        settings = replace(settings, run=replace(settings.run, meanwhile=load_for_results))
         split = None
         training = (intake.training, self.embeddings)
         if self.scoring.held_out is not None:
@@ -161,6 +164,12 @@ class Job:
         if split or intake.is_streamed:
             found = fitted.label(intake.shown, self.embeddings)
         return fitted, found
+
+
+def fit_settings(params: Mapping[str, Any]) -> Settings:
+    """The estimator's arguments, checked, and with the store's way to open older checkpoints."""
+    settings = Settings.from_params(params)
+    return replace(settings, run=replace(settings.run, migrate_checkpoint=migrate_checkpoint))
 
 
 def write_parts(

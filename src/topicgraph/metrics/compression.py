@@ -1,7 +1,6 @@
 """How well topics describe a corpus, on a scale that holds across topic counts."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import gammaln, xlogy
 
 from topicgraph.metrics.score import Score
@@ -16,6 +15,8 @@ def compression_score(corpus: Corpus, assignments: np.ndarray) -> Score:
     so a topic pays for learning its words as well as for being named. Splitting a theme in two
     therefore costs more than it saves, and so does joining two themes.
     """
+    from scipy.optimize import minimize_scalar
+
     rows = np.flatnonzero(assignments >= 0)
     presence, topics = corpus.presence[rows].astype(float), assignments[rows]
     members = membership(topics, topics.max() + 1).astype(float)

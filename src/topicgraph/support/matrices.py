@@ -81,12 +81,23 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(threading_layer="pthreads")
 
 
-def in_threads(function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
-    """``map`` on all cores, for a function that spends its time in NumPy or SciPy."""
+def in_threads(
+    function: Callable[[Any], T], items: Iterable[Any], meanwhile: Callable[[], None] | None = None
+) -> list[T]:
+    """``map`` on all cores, for a function that spends its time in NumPy or SciPy.
+
+    ``meanwhile`` is Python's own work, which the caller's thread does instead of waiting.
+    """
     if len(items := list(items)) < 2:
         return list(map(function, items))
-    with ThreadPoolExecutor(thread_count()) as pool:
-        return list(pool.map(function, items))
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        results = pool.map(function, items)
+        if meanwhile:
+            meanwhile()
+        return list(results)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def multiply(matrix: sparse.csr_array, x: np.ndarray) -> np.ndarray:

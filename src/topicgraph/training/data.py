@@ -119,6 +119,7 @@ class Run:
         schedule: The ``trainer.*`` settings that the user chose, such as ``max_epochs``.
         sentence_encoder: A pretrained model's name or folder, or ``"none"``.
         migrate_checkpoint: Gives a saved signature in today's form: see ``store.migrations``.
+        meanwhile: Loads what will be needed after the fit. A model may call it while it waits.
         by_passage: Whether the texts are passages, whose topics are to be themes of any tone.
     """
 
@@ -133,4 +134,5 @@ class Run:
     distributed: bool = False
     checkpoint_dir: Path | None = None
     resume: bool = False
+    meanwhile: Callable[[], None] | None = None
     migrate_checkpoint: Callable[..., Signature] = lambda saved, **_: saved

@@ -1,7 +1,7 @@
 """The pretrained sentence encoder that a student learns from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Protocol
 
@@ -49,12 +49,17 @@ class Teacher(Protocol):
         """Its tokenizer, and the vector that it looks up for each token, if it has both."""
 
 
-def load_teacher(name: str | None, is_english: bool, device: str) -> Teacher:
-    """The model with this name or in this folder; by default, the one for the language."""
+def load_teacher(
+    name: str | None, is_english: bool, device: str, meanwhile: Callable[[], None] | None = None
+) -> Teacher:
+    """The model with this name or in this folder; by default, the one for the language.
+
+    A default teacher calls ``meanwhile`` while its threads read.
+    """
     if name not in (None, ENGLISH.repository):
         return TorchTeacher(str(name), device)
     try:
-        return OnnxTeacher(ENGLISH if name or is_english else MULTILINGUAL)
+        return OnnxTeacher(ENGLISH if name or is_english else MULTILINGUAL, meanwhile)
     except DownloadError as error:
         raise TopicGraphError(f"{error} ", NO_DOWNLOAD) from error
 
@@ -62,10 +67,11 @@ def load_teacher(name: str | None, is_english: bool, device: str) -> Teacher:
 class OnnxTeacher:
     """A default teacher, in 8 bits, on the CPU. It starts in a fraction of torch's time."""
 
-    def __init__(self, pinned: Pinned) -> None:
+    def __init__(self, pinned: Pinned, meanwhile: Callable[[], None] | None = None) -> None:
         from tokenizers import Tokenizer
 
         self.name = pinned.repository
+        self._meanwhile = meanwhile
         file = pinned.fetch("tokenizer.json")
         self._network = PublishedNetwork(pinned) if pinned == ENGLISH else ConvertedNetwork(pinned)
         with reading_cached(pinned, file):
@@ -84,7 +90,8 @@ class OnnxTeacher:
         for length, group in groupby(order, lambda row: len(ids[row])):
             rows, size = [ids[row] for row in group], _BATCH_TOKENS // length
             batches += [np.array(rows[i : i + size]) for i in range(0, len(rows), size)]
-        return unit(np.vstack(in_threads(self._mean, batches)))[np.argsort(order)]
+        means = in_threads(self._mean, batches, self._meanwhile)
+        return unit(np.vstack(means))[np.argsort(order)]
 
     def subwords(self) -> "tuple[Tokenizer, Table]":
         return self._tokenizer, self._network.table()

@@ -9,6 +9,7 @@ import numpy as np
 
 from topicgraph.io.dates.days import day_part
 from topicgraph.io.records import Records
+from topicgraph.io.scores.scale import Scale
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text
 from topicgraph.topics.labels import Labels
@@ -100,19 +101,22 @@ class Draft:
     groups: list[str]
 
     @classmethod
-    def of(cls, records: Records, labels: Labels, topic_ids: Sequence[str]) -> Self:
+    def of(
+        cls, records: Records, labels: Labels, topic_ids: Sequence[str], scale: Scale | None = None
+    ) -> Self:
         blank = [""] * len(records)
         # Another export of the same rows may break its lines differently.
         texts = [_bytes(" ".join(as_text(text).split())) for text in records.texts]
         dates, days = _encoded(map(day_part, records.times or blank))
         names, groups = _encoded(records.groups or blank)
+        scores = scale.read(records.scores)[0] if scale and records.scores else np.nan
         facts = Facts(
             texts=_checksums(texts),
             ids=_checksums(_bytes(str(cell).strip()) for cell in records.ids or blank),
             is_short=np.array([len(text) <= _SHORT for text in texts]),
             days=days,
             groups=groups,
-            scores=np.full(len(records), np.nan, np.float32),
+            scores=np.full(len(records), scores, np.float32),
         )
         mentions = labels.mentions
         tones = np.nan if mentions.tones is None else mentions.tones

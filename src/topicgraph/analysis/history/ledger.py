@@ -18,6 +18,7 @@ class Run:
         groups: The names of their groups.
         edits: How many edits the model had had when it labelled them.
         texts: The sum of the checksums of all the file's texts, its repeats included.
+        scale: The lowest and the highest score, if there are scores.
         repeats: How many of the file's rows an earlier run had.
         ids_are_numbers: Whether its ids were passed over in finding those.
         was_counted: Whether this very file was the one before it too.
@@ -28,6 +29,7 @@ class Run:
     groups: list[str]
     edits: int
     texts: int
+    scale: list[float] | None = None
     repeats: int = 0
     ids_are_numbers: bool = False
     was_counted: bool = False

@@ -60,7 +60,7 @@ class Past:
     def of(cls, ledger: Ledger, lineage: Lineage, period: str | None, new: Collection[int]) -> Self:
         """``new`` are the topics that this run's update has added."""
         latest = ledger.runs[-1]
-        runs = [run for run in ledger.runs if len(run.facts)]
+        runs = [_on_scale_of(latest, run) for run in ledger.runs if len(run.facts)]
         repeats = latest.repeats + latest.was_counted * len(latest.facts)
         self = cls(Series.of(runs, lineage, period), len(runs), repeats, _notes(latest))
         if len(runs) < 2 or latest is not runs[-1]:
@@ -127,6 +127,13 @@ def _notes(run: Run) -> list[str]:
             "and date."
         )
     return notes
+
+
+def _on_scale_of(latest: Run, run: Run) -> Run:
+    """Scores from 1 to 5 say nothing beside those from 0 to 10."""
+    if latest.scale is None or run.scale in (None, latest.scale):
+        return run
+    return replace(run, facts=replace(run.facts, scores=np.full(len(run.facts), np.nan)))
 
 
 def _in_order_of_time(runs: Sequence[Run]) -> dict[Run, str]:

@@ -55,7 +55,8 @@ class Study:
         elif run.sentence_encoder == "none":
             name, lesson = None, None
         else:
-            teacher = load_teacher(run.sentence_encoder, is_english(data, shares), run.device)
+            in_english = is_english(data, shares)
+            teacher = load_teacher(run.sentence_encoder, in_english, run.device, run.meanwhile)
             read = abridged(sample.texts[:taught], sample.corpus, data.find_terms)
             name, lesson = teacher.name, Lesson.given_by(teacher, read)
         if lesson:

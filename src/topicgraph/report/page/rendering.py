@@ -42,6 +42,13 @@ def render(template: str, content: dict[str, Any], *packages: str) -> bytes:
     return environment.get_template(template).render(content).encode(errors="replace")
 
 
+def compile_templates() -> None:
+    """So that the first page need not wait for it."""
+    environment = _environment("topicgraph.report")
+    for name in environment.list_templates(extensions=["html"]):
+        environment.get_template(name)
+
+
 @cache
 def _environment(*packages: str) -> "Environment":
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
