@@ -4,7 +4,7 @@ import copy
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -31,6 +31,7 @@ from topicgraph.training.data import FEWEST_STOP_WORDS, Inputs, Run, TrainingDat
 
 _BLOCK = 2_000  # texts, whose arrays stay in the processor's cache
 _TEXTS_PER_TOPIC = 200
+_PASSAGES_PER_TEXT = 3  # A teacher reads so many in less time than a text.
 _LETTER = re.compile(r"[^\W\d_]")
 # Without a known term, a text is read if the teacher's pieces of it are this long: else it is no
 # language. Stop words alone ("how are you") must be this many, and this near to an anchor.
@@ -41,7 +42,8 @@ class Distilled(TeachableModel):
     """A sentence encoder reads a sample, and a linear student of it reads everything.
 
     Args:
-        teacher_texts: The most texts that the sentence encoder reads, or ``"all"``.
+        teacher_texts: The most texts that the sentence encoder reads, or ``"all"``. By passage,
+            it reads three passages for each.
         graph_weight: The weight of the word graph's view of a text, beside 1 for the student's.
     """
 
@@ -73,6 +75,7 @@ class Distilled(TeachableModel):
     def fit(self, data: TrainingData, run: Run) -> None:
         self.seed = run.seed
         taught = len(data.texts) if self.teacher_texts == "all" else int(self.teacher_texts)
+        taught *= _PASSAGES_PER_TEXT if run.by_passage else 1
         size = max(self.discovery.min_sample, _TEXTS_PER_TOPIC * (run.num_topics or 0))
         rows, copies = data.distinct_sample(max(size, taught))
         # What is learned depends on neither the seed nor the count, so a sweep's jobs share it.
@@ -85,18 +88,22 @@ class Distilled(TeachableModel):
 
         points = study.vectors[:size]
         keys = np.array([text_hash(data.texts[row]) for row in rows[:size]])
-        clusters = cluster_vectors(points, run.num_topics, self.seed, self.discovery, keys=keys)
+        cluster = partial(
+            cluster_vectors, points, seed=self.seed, options=self.discovery, keys=keys
+        )
         if run.by_passage:
-            themes = find_themes(clusters, points, data, rows[:size], run.num_topics)
-            self.silence = Silence.of(points, themes)
+            themes = find_themes(cluster, points, data, rows[:size], run.num_topics)
             rows, points, clusters = (kept[themes >= 0] for kept in (rows[:size], points, themes))
-        elif run.num_topics is None and study.tones is not None:
-            clusters = part_dissent(clusters, study.tones, copies)
+        else:
+            clusters = cluster(run.num_topics)
+            if run.num_topics is None and study.tones is not None:
+                clusters = part_dissent(clusters, study.tones, copies)
         if data.frame:
             self._plant(data, Sample(data.select(rows[:size]), points, clusters), run)
         else:
             count = run.num_topics or clusters.max() + 1
             self.regions = Regions.learn(points, clusters, count, self.seed)
+        self.silence = Silence.of(self.regions, points) if run.by_passage else None
         self.notes = study.notes(lambda vectors: self.regions.locate(vectors)[0])
 
     def embed(self, inputs: Inputs) -> np.ndarray:
@@ -191,9 +198,6 @@ class Distilled(TeachableModel):
 
         frame = data.frame
         self.regions = plant(self.space, frame, data.seeds, sample, find, run.num_topics, self.seed)
-        if self.silence:  # A rare code may be far from every theme.
-            centers = np.vstack([self.silence.centers, self.regions.centers])
-            self.silence = replace(self.silence, centers=centers)
         self.coding = self._teaching.of_frame(frame, data.seeds)
 
     @property

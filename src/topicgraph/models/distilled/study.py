@@ -72,6 +72,10 @@ class Study:
             return cls(space, vectors, name, 0)
         if len(accents := _accents(vectors, languages, shares)):
             space, vectors = space.without(accents, vectors)
+        if run.by_passage and lesson.tones is not None and lesson.tones.std() > 0:
+            # Without the direction from blame to praise, rude and friendly staff lie together.
+            leaning = (lesson.tones - lesson.tones.mean()) @ vectors[: len(lesson.tones)]
+            space, vectors = space.without(leaning[None].astype(np.float32), vectors)
         pairs = neighbor_pairs(lesson.targets[:_TEXTS_LOOKED_AT])
         return cls(space, vectors, name, len(lesson.targets), lesson.tones, pairs)
 

@@ -32,11 +32,13 @@ class NeutralTerms:
 
     Attributes:
         is_quality: Which terms stand for words of judgement.
+        is_overall: Which topics are of an overall impression, and of nothing in particular.
     """
 
     counts: sparse.csr_array
     vocabulary: list[str]
     is_quality: np.ndarray
+    is_overall: np.ndarray
 
     @classmethod
     def of(
@@ -54,7 +56,9 @@ class NeutralTerms:
         leading = merged[:, ~is_overall].max(1, keepdims=True, initial=0)
         merged[:, is_overall] *= merged[:, is_overall] >= _OVERALL_LEAD * leading
         is_quality = np.isin(list(columns), known.qualities)
-        return cls(sparse.csr_array(merged), list(columns), is_quality)
+        return cls(
+            sparse.csr_array(merged), list(columns), is_quality, merged[:, is_overall].any(1)
+        )
 
     def for_names(self) -> sparse.csr_array:
         return self.counts @ sparse.diags_array(np.where(self.is_quality, _QUALITY_WEIGHT, 1))
@@ -71,7 +75,10 @@ class NeutralTerms:
             subject = self._commonest(table, cluster, ~self.is_quality, _SUBJECT_SHARE)
             quality = self._commonest(table, cluster, self.is_quality, _QUALITY_SHARE)
             is_facet = subject and size >= _FEWEST_FOR_A_FACET
-            facets[subject or quality or cluster][cluster] = quality if is_facet else ""
+            if self.is_overall[cluster]:
+                facets[-1][cluster] = ""
+            else:
+                facets[subject or quality or cluster][cluster] = quality if is_facet else ""
 
         themes, numbers = np.zeros(len(sizes), int), dict[tuple, int]()
         for key, qualities in facets.items():
