@@ -12,7 +12,7 @@ _WORDS = {
         overall impression: good great excellent amazing awesome best perfect nice fantastic fine
             wonderful love loving lovely superb outstanding brilliant fabulous terrific incredible
             exceptional enjoy enjoyable pleasant decent bad terrible awful worst worse horrible
-            poor useless hate dislike dreadful mediocre unpleasant rubbish crap lousy favou?rite
+            useless hate dislike dreadful mediocre unpleasant rubbish crap lousy favou?rite
         satisfaction: happy unhappy satisfied dissatisfied pleased impressed impressive delighted
             disappoint disappointment frustrating annoying
         attitude: friendly unfriendly helpful unhelpful polite impolite rude courteous attentive
@@ -30,6 +30,7 @@ _WORDS = {
         durability: sturdy flimsy durable
         recommendation: recommend
         -: interesting boring fun informative entertaining useful convenient reliable unreliable
+            poor
     """,
     "de": r"""(?:e?st|er)?(?:e[mnrs]?)?
         gesamteindruck: gut toll super prima klasse schön best perfekt hervorragend ausgezeichnet

@@ -20,7 +20,8 @@ from topicgraph.training.data import Inputs, TrainingData
 MOST_THEMES = 60  # Every text mentions several, so more are too fine to count or to read.
 # A passage is of no theme if its cosine with its own is under this part of the usual passage's,
 # and under this cosine: among a few stock phrases, the usual one is near to 1.
-_FAINT, _MOST_FLOOR = 0.6, 0.35
+_FAINT, _MOST_FLOOR = 0.56, 0.35
+_MOST_DROPPED = 0.25  # of the passages are in catch-alls, which share no terms; the loosest go
 _SPARE = (1.2, 1.8)  # clusters for each theme that is asked for: a first try, and a second
 
 
@@ -102,9 +103,9 @@ def _themes(
     table = TermTable(neutral.for_names(), sizes)
     tightness = np.bincount(themes, _cosines(vectors, themes)) / sizes
     is_kept = np.ones(len(sizes), bool)
-    # A catch-all is looser than the usual theme, and its passages share no terms.
-    for theme in np.flatnonzero(tightness < np.median(tightness)).tolist():
-        is_kept[theme] = not is_leftovers(table.topic(theme, neutral.vocabulary))
+    for theme in np.argsort(tightness).tolist():
+        if sizes[~is_kept].sum() + sizes[theme] <= _MOST_DROPPED * len(themes):
+            is_kept[theme] = not is_leftovers(table.topic(theme, neutral.vocabulary))
     return np.where(is_kept, np.cumsum(is_kept) - 1, -1)[themes]
 
 

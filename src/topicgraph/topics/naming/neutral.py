@@ -13,7 +13,10 @@ from topicgraph.text.judgements import Judgements, judgements
 from topicgraph.text.terms.grammar import NEGATIONS
 from topicgraph.topics.naming.term_table import TermTable, term_weight
 
-_EMPHASIS = frozenset({"highly", "definitely", "absolutely", "extremely", "totally", "super"})
+_EMPHASIS = frozenset(
+    {"highly", "definitely", "absolutely", "extremely", "totally", "super", "wärmstens"}
+    | {"非常", "有点", "一定", "十分", "特别"}
+)
 # What is judged should lead a name: "staff, attitude".
 _QUALITY_WEIGHT = 0.6
 # A topic is of an overall impression if that is this many times as common in it as any other term.
