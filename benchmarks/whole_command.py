@@ -28,7 +28,7 @@ BERTOPIC = """
 import pandas as pd
 from bertopic import BERTopic
 
-texts = pd.read_csv("texts.csv")["text"].tolist()
+texts = pd.read_csv("texts.csv", na_filter=False)["text"].tolist()
 model = BERTopic().fit(texts)
 model.get_topic_info().to_csv("topics.csv")
 model.get_document_info(texts).to_csv("documents.csv")

@@ -1,6 +1,7 @@
 """Topics by passage: what is found, where it lies, and that edits and saving keep to it."""
 
 import copy
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -151,3 +152,34 @@ def test_what_cannot_be_by_passage_is_refused():
         TopicModel(by="sentence").fit(TEXTS)
     with pytest.raises(TopicGraphError, match="those of whole texts"):
         TopicModel(by="passage").fit(TEXTS, embeddings=np.eye(len(TEXTS)))
+
+
+@pytest.mark.parametrize("count", [3, 6])
+def test_a_number_of_topics_that_is_asked_for_is_given(count):
+    model = TopicModel(num_topics=count, sentence_encoder="none").fit(TEXTS)
+    assert (model.by_, model.mentions(TEXTS)["topic_id"].nunique()) == ("passage", count)
+
+
+@pytest.mark.parametrize(
+    ("subjects", "remarks", "joint"),
+    [
+        (["早餐", "浴室", "停车场"], ["非常不错", "让人失望", "比较一般", "确实很棒"], "，但是"),
+        (
+            ["Das Frühstück", "Das Badezimmer", "Die Tiefgarage"],
+            ["war hervorragend", "war leider schlecht", "ist ganz toll", "ist furchtbar"],
+            ", aber ",
+        ),
+    ],
+)
+def test_chinese_and_german_reviews_are_cut_into_their_points(subjects, remarks, joint):
+    space = " " * joint.isascii()
+    points = [
+        [space.join(point) for point in zip(pair, said, strict=True)]
+        for pair in permutations(subjects, 2)
+        for said in product(remarks, repeat=2)
+    ]
+    texts = list(map(joint.join, points))
+    # A dozen words are too few to tell German by.
+    model = TopicModel(sentence_encoder="none", language="de" if space else "auto").fit(texts)
+    assert model.by_ == "passage"
+    assert [list(one) for one in said(model, texts)] == points

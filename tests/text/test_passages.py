@@ -80,7 +80,7 @@ def test_a_cutter_is_restored_from_its_state():
     ("cell", "expected"),
     [
         (
-            "Hi team,\nthe bed was hard, the room was damp",
+            "the bed was hard, the room was damp\n\nKind regards,\nSam Hill",
             ["the bed was hard", "the room was damp"],
         ),
         (
