@@ -48,7 +48,8 @@ def edit(page: Page, address: str, action: str, topic: int, pause: float) -> tup
     else:
         press(page, button, "dialog[open]")
         page.fill("#fields input", f"Topic {topic}")
-        preview = seconds(lambda: page.wait_for_selector(previewed))
+        # A new name need not wait for its preview.
+        preview = seconds(lambda: page.wait_for_selector(previewed)) if pause else 0
     time.sleep(pause)
     return preview, seconds(lambda: press(page, "#confirm", ".started #told:has-text('Done')"))
 
@@ -83,7 +84,7 @@ def measure(page: Page, address: str, fit: float, repeats: int) -> None:
         read = [edit(page, address, action, next(topics), READING) for _ in range(repeats)]
         hasty = [edit(page, address, action, next(topics), 0) for _ in range(repeats)]
         times = {
-            "Preview": [preview for preview, _ in read + hasty],
+            "Preview": [preview for preview, _ in read],
             "Shown": [shown for _, shown in read],
             "Shown, with no pause": [shown for _, shown in hasty],
         }

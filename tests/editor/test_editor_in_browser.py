@@ -1,5 +1,6 @@
 """Editing as a user does it."""
 
+import shutil
 import signal
 from collections import Counter
 from contextlib import ExitStack
@@ -9,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import reviews
-from commands import read_rows
+from commands import read_json, read_rows
 from editing import editing, editing_apart
 from flags import contents, topicgraph
 from tickets import TEXTS, fitted, id_of
@@ -179,7 +180,7 @@ def test_a_phone_or_a_keyboard_is_enough_and_a_stale_tab_changes_nothing(visit):
             page.keyboard.press(key)
         page.keyboard.type(name)
         expect(previewed(page)).to_contain_text(name)
-        box = page.locator("dialog").bounding_box()
+        box = page.locator("#dialog").bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 390
         page.keyboard.press("Enter")
         told(page, name[:30])
@@ -234,3 +235,50 @@ def test_in_a_run_by_passage_passages_move(visit):
     added = [row["passage"] for row in after if row["topic_name"] == "valet"]
     assert len(added) >= sum("valet" in text for text in reviews.TEXTS) - 10
     assert all("parking" in passage for passage in added)
+
+
+def code_by_keyboard(page, count, answer):
+    """``answer(text)`` is a topic's id, or ``None``. Returns what was given to each text."""
+    given = {}
+    for number in range(1, count + 1):
+        expect(page.locator("#coder-progress")).to_contain_text(f"Row {number} of", timeout=90_000)
+        text = page.locator("#code-text").inner_text()
+        given[text] = answer(text)
+        for _ in page.locator("#code-chosen button").all():
+            page.keyboard.press("Backspace")
+        page.keyboard.type(f"{given[text]}\n\n" if given[text] else "0")
+    expect(page.locator("#coder-progress")).to_contain_text(f"{count} saved")
+    return given
+
+
+def test_rows_are_coded_by_keyboard_to_teach_and_to_audit(visit):
+    model_says = dict(zip(TEXTS, fitted().assign(TEXTS)["topic_id"], strict=True))
+    with editing("march") as editor:
+        page = visit(editor, width=390)
+        page.get_by_role("button", name="Code the suggested rows").press("Enter")
+        expect(page.locator("#code-chosen .badge")).to_have_count(1, timeout=90_000)
+        taught = code_by_keyboard(page, 3, lambda text: "T1" if model_says[text] != "T1" else "T2")
+        shutil.copytree("march-edited", "killed")
+        page.keyboard.press("Escape")
+        expect(page.locator("#coder .moves")).to_contain_text("moved", timeout=90_000)
+        page.keyboard.press("Enter")
+        told(page, "Saved: 3 coded rows")
+
+        page.get_by_role("button", name="Code the blind audit").press("Enter")
+        expect(page.locator("#code-chosen")).to_have_text("No topic is chosen.", timeout=90_000)
+        assert page.locator("#coder").evaluate("box => box.scrollWidth <= box.clientWidth")
+        audited = code_by_keyboard(page, 4, lambda text: None if "the" in text else "T3")
+        page.keyboard.press("ArrowLeft")
+        page.keyboard.press("ArrowLeft")
+        expect(page.locator("#code-text")).to_have_text(list(audited)[2])
+        page.keyboard.press("Escape")
+        told(page, "Saved: 4 coded rows")
+        expect(page.locator("#accuracy h2")).to_be_in_viewport()
+        expect(page.locator("#edits li")).to_have_text(["Teach 3 rows", "Code 4 rows of the audit"])
+
+        page.get_by_role("button", name="Code the blind audit").press("Enter")
+        expect(page.locator("#coder-progress")).to_contain_text("Row 5 of", timeout=90_000)
+    for run in "killed", "march-edited":
+        answers = TopicModel.load(f"{run}/model").assign(list(taught))
+        assert answers["topic_id"].tolist() == list(taught.values())
+    assert read_json("march-edited/metrics.json")["audit"]["rows"] == 4

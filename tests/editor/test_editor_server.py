@@ -1,13 +1,17 @@
 """What the editor refuses, what it keeps private, and what it leaves on disk."""
 
+import copy
 import errno
 import json
+import re
 import shutil
 import socket
 from pathlib import Path
 
 import pytest
 
+import reviews
+import scored
 from commands import names_in, read_json, read_rows
 from editing import editing
 from flags import contents, refusal, topicgraph, type_in
@@ -197,3 +201,60 @@ def test_a_very_large_run_is_edited_on_a_sample_and_written_whole(monkeypatch):
         editor.ask("make", kind="split", topics=["T1"])
     assert len(read_rows("march-edited/documents.csv")) == 240
     assert len(read_json("march-edited/metrics.json")["topic_ids"]) == 5
+
+
+def test_the_audit_is_blind_and_takes_only_the_rows_that_it_offered():
+    def post(action, **body):
+        body["revision"] = editor.status["revision"]
+        return json.loads(editor.request("POST", action, body)[1])
+
+    with editing("march") as editor:
+        assert "No rows were asked for" in post("code", row=0, codes=[])["error"]
+        offered = post("rows", kind="audit")["rows"]
+        assert {shown["codes"] for shown in offered} == {None}
+        rows = [shown["row"] for shown in offered]
+        other = min(set(range(len(TEXTS))) - set(rows))
+        assert "not offered" in post("code", row=other, codes=["T1"])["error"]
+        assert "not offered" in post("code", row=rows[0], codes=["T9"])["error"]
+        post("code", row=rows[0], codes=["T1"])
+        assert (
+            "own test" in editor.ask("make", kind="correct", topics=["T2"], rows=rows[:1])["error"]
+        )
+        editor.ask("make", **RENAME)
+        assert "another tab" in post("code", row=rows[1], codes=["T1"])["error"]
+    assert names("march-edited")[0] == "Mine"
+
+
+def test_a_step_that_can_no_longer_be_made_is_undone_and_told():
+    with editing("march") as editor:
+        editor.ask("make", **RENAME)
+        editor.ask("make", kind="drop", topics=["T2"])
+    journal = Path("march-edited/model/edits.json")
+    journal.write_text(journal.read_text("utf-8").replace('"T2"', '"T9"'), "utf-8")
+    with editing("march") as editor:
+        assert "This edit failed, and is undone" in editor.page
+    assert (names("march-edited")[0], len(names("march-edited"))) == ("Mine", 4)
+
+
+@pytest.mark.parametrize("run", ["april", "rated"])
+def test_the_page_that_is_seen_is_the_one_that_is_written(run):
+    def drawn(page):
+        data = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+        data["features"] = {name: own for name, own in data["features"].items() if own}
+        return data | {"editor": None}
+
+    if run == "rated":
+        model = copy.deepcopy(reviews.fitted())
+        model.write_results(scored.TEXTS, run, scores=scored.SCORES)
+    with editing(run) as editor:
+        for step in (
+            {"kind": "split", "topics": ["T1"]},
+            {"kind": "merge", "topics": ["T2", "T3"]},
+            {"kind": "correct", "topics": ["T4"], "rows": [0]},
+            {"kind": "reparent", "topics": ["T4"], "name": "Apart"},
+            RENAME,
+        ):
+            assert "told" in editor.ask("make", **step)
+            seen = editor.page
+    assert drawn(seen) == drawn(Path(f"{run}-edited/report.html").read_text(encoding="utf-8"))
+    assert ('id="drivers"' in seen) == (run == "rated")

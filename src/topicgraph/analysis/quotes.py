@@ -25,8 +25,12 @@ _AROUND_A_PASSAGE = 240  # characters; more would bury it
 
 def quote(result: Result, row: int) -> str:
     """A whole document as its writer meant it, masked if the result asks for that."""
-    text = encodable(repair(as_text(result.records.texts[row])))
-    return mask(text) if result.mask else text
+    return result.recall.each(_as_meant)(as_text(result.records.texts[row]), result.mask)
+
+
+def _as_meant(text: str, is_masked: bool) -> str:
+    text = encodable(repair(text))
+    return mask(text) if is_masked else text
 
 
 def mention_spans(result: Result, row: int, shown: str) -> list[Span]:

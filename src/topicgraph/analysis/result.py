@@ -1,8 +1,9 @@
 """A fitted model's view of some documents, which every table and picture is drawn from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -14,11 +15,14 @@ from topicgraph.analysis.to_code import RowsToCode
 from topicgraph.analysis.totals import Placed, Totals, of_parents
 from topicgraph.io.records import ROLES, Records
 from topicgraph.io.scores.scale import Scale
+from topicgraph.support.recall import FORGETFUL, Recall
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.judgements import judgements
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.audited import Audited
 from topicgraph.topics.labels import Mentions
+
+T = TypeVar("T")
 
 SCORE_NAMES = {
     "npmi": "NPMI",
@@ -88,6 +92,7 @@ class Result(Placed):
         text_rows: In that view, each passage's document.
         tones: One for each mention, also of whole texts, if they were judged.
         scale: How the records' scores are read, if they are.
+        recall: Results of the same documents may share it.
     """
 
     records: Records
@@ -129,6 +134,7 @@ class Result(Placed):
     text_rows: np.ndarray | None = None
     tones: np.ndarray | None = None
     scale: Scale | None = None
+    recall: Recall = FORGETFUL
 
     @property
     def units(self) -> "Result":
@@ -148,6 +154,11 @@ class Result(Placed):
     @property
     def num_topics(self) -> int:
         return len(self.topic_word)
+
+    def whatever_the_names(self, name: str, work: Callable[[], T], *parts: object) -> T:
+        """Work that no topic's name bears on, so that a renaming need not do it again."""
+        placed = self.corpus, self.vectors, self.topic_word, self.assignments.tobytes()
+        return self.recall.stage(name, (*placed, *parts), work)
 
     def position(self, row: int) -> int:
         return row if self.positions is None else self.positions[row]

@@ -188,8 +188,9 @@ def _follows_copies(result: Result, found: Evidence) -> bool:
 
 def _measured(result: Result) -> tuple[Evidence, _Copies]:
     if result not in _MEASURED:
-        copies = _count_copies(result)
-        _MEASURED[result] = _measure(result, copies), copies
+        copies = result.whatever_the_names("copies", lambda: _count_copies(result))
+        evidence = result.whatever_the_names("evidence", lambda: _measure(result, copies))
+        _MEASURED[result] = evidence, copies
     return _MEASURED[result]
 
 
@@ -202,8 +203,9 @@ def _count_copies(result: Result) -> _Copies:
     assigned = np.flatnonzero(result.assignments >= 0)
     searched = np.sort(np.random.default_rng(0).permutation(assigned)[:_ROWS_SEARCHED])
     copies = _Copies({}, Counter())
+    gist_of = result.recall.each(gist)
     for row in searched.tolist():
-        key = gist(_text(result, row))
+        key = gist_of(_text(result, row))
         copies.rows.setdefault(key, row)
         copies.counts[key] += 1
     return copies

@@ -12,7 +12,8 @@ from typing import Any
 from flask import Flask, Response, abort, request
 from jinja2.utils import htmlsafe_json_dumps
 
-from topicgraph.editor.asked import step_of
+from topicgraph.editor.asked import checked, step_of
+from topicgraph.editor.coding_rows import Coded, Sitting, Wanted
 from topicgraph.editor.scribe import Scribe
 from topicgraph.editor.session import Session, StaleError, View
 from topicgraph.errors import TopicGraphError
@@ -28,6 +29,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_PAUSES_IN_CODING = 15  # Reading a row is no pause.
 _REFUSED = "Use the whole address that topicgraph open printed. It is new each time."
 
 
@@ -35,6 +37,7 @@ def make_app(session: Session, scribe: Scribe, voice: Voice, port: int, token: s
     """Every address starts with the ``token``. A cookie would also go to other ports."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = 2_000_000
+    sittings: list[Sitting] = []  # At most one.
     hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
 
     @app.before_request
@@ -110,6 +113,28 @@ def make_app(session: Session, scribe: Scribe, voice: Voice, port: int, token: s
         heirs = {topic: heir for topic, heir in topics.retired.items() if heir}
         return {"told": told, "ids": topics.ids, "added": added, "heirs": heirs}
 
+    @app.post(f"/{token}/rows")
+    def rows() -> Json:
+        with turn() as given:
+            sittings[:] = [Sitting.start(session, checked(Wanted, given).kind)]
+            return {"rows": sittings[0].rows}
+
+    @app.post(f"/{token}/code")
+    def code() -> Json:
+        with turn() as given:
+            if not sittings:
+                raise StaleError("No rows were asked for. Reload the page.")
+            session.require(sittings[0].revision)
+            sittings[0].code(checked(Coded, given))
+            answer = {"revision": session.revision}
+        scribe.nudge(_PAUSES_IN_CODING)
+        return answer
+
+    @app.post(f"/{token}/learned")
+    def learned() -> Json:
+        with turn():
+            return session.last_change()
+
     return app
 
 
@@ -119,6 +144,7 @@ def _state(session: Session) -> Json:
     return {
         "edits": [entry.told for entry in journal.entries],
         "done": journal.done,
+        "setback": mask(session.setback) if session.rerun.settings.mask else session.setback,
         "source": shortest_name(journal.source),
         "folder": folder,
         "command": next_command(session.folder),

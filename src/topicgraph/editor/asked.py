@@ -1,10 +1,10 @@
 """From what the page asks for to a step, with all that the page does not know filled in."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from topicgraph.analysis.result import Result
 from topicgraph.editor.session import Session
@@ -13,6 +13,8 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.settings import editable
 
 MAX_EXAMPLES = 300
+
+Request = TypeVar("Request", bound=BaseModel)
 
 
 class Asked(Step):
@@ -27,13 +29,19 @@ class Asked(Step):
     mentions: tuple[int, ...] = ()
 
 
-def step_of(session: Session, given: Any) -> Step:
+def checked(kind: type[Request], given: Any) -> Request:
     try:
-        asked = Asked.model_validate(given)
+        return kind.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"][:1])) or "edit"
         raise TopicGraphError(f"The {field} will not do: {first['msg']}.") from None
+
+
+def step_of(session: Session, given: Any) -> Step:
+    asked = checked(Asked, given)
+    if asked.kind in ("teach", "audit"):
+        raise TopicGraphError("Rows are coded one at a time, as they are offered.")
     fitted = session.view.fitted
     topics = fitted.topics
     for topic in [*asked.topics, *filter(None, [asked.beside])]:

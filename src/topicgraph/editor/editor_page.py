@@ -7,7 +7,9 @@ import numpy as np
 from topicgraph.analysis.health import check_health
 from topicgraph.analysis.result import Result
 from topicgraph.edits.steps import Step
+from topicgraph.fitting.fitted import Fitted
 from topicgraph.jobs.rerun import Rerun
+from topicgraph.models.protocol import TeachableModel
 from topicgraph.report.page.rendering import render
 from topicgraph.report.page.writer import page_content
 from topicgraph.support.matrices import unit
@@ -17,12 +19,13 @@ ALIKE = 4
 _SESSION = b'<script type="application/json" id="session">'
 
 
-def editor_page(result: Result, rerun: Rerun) -> tuple[bytes, bytes]:
+def editor_page(fitted: Fitted, result: Result, rerun: Rerun) -> tuple[bytes, bytes]:
     """The page up to the session's JSON, and the rest of it."""
     content = page_content(result, rerun.settings.examples, rerun.periods)
     advice = [(finding, _step_for(finding.edit)) for finding in check_health(result)]
     content["data"]["editor"] = {
         "movesTexts": result.can_split,
+        "learns": isinstance(fitted.model, TeachableModel),
         "rows": content["source"].rows,
         "alike": _alike(result),
         "advice": [

@@ -47,7 +47,7 @@ def preview(step: Step, before: Result, after: Result, examples: bool) -> dict[s
             line["quotes"] = _quotes(after, topic, along if len(along) else gained)
             line["along"] = len(along) if step.rows else 0
     return {
-        "told": told(step, before, after),
+        "told": "" if step.codes else told(step, before, after),
         "unit": "passage" if before.passages else "document",
         "moved": len(np.unique(np.concatenate(moved))),
         "topics": [line for line, *_ in lines],

@@ -23,7 +23,7 @@ class Scribe:
         self._voice = voice
         self._due = threading.Event()
         self._writing = threading.Lock()
-        self._last_request = time.monotonic()
+        self._quiet_from = 0.0
 
     @property
     def is_behind(self) -> bool:
@@ -34,8 +34,8 @@ class Scribe:
         threading.Thread(target=self._follow, daemon=True).start()
         self.nudge()
 
-    def nudge(self) -> None:
-        self._last_request = time.monotonic()
+    def nudge(self, pauses: int = 1) -> None:
+        self._quiet_from = time.monotonic() + pauses * PAUSE
         self._due.set()
 
     def write(self) -> None:
@@ -45,7 +45,8 @@ class Scribe:
             with session.lock:
                 if not self.is_behind:
                     return
-                revision, fitted = session.revision, session.snapshot()
+                fitted = session.snapshot()
+                revision = session.revision
             session.rerun.write(fitted)
             with session.lock:
                 if session.revision == revision:
@@ -53,8 +54,8 @@ class Scribe:
 
     def _follow(self) -> None:
         while self._due.wait():
-            while (left := self._last_request + PAUSE - time.monotonic()) > 0:
-                time.sleep(left)
+            while (left := self._quiet_from - time.monotonic()) > 0:
+                time.sleep(min(left, PAUSE))
             self._due.clear()
             with speaking(self._voice):
                 try:

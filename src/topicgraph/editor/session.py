@@ -4,6 +4,7 @@ import secrets
 import threading
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from topicgraph.jobs.held_run import HeldRun
 from topicgraph.jobs.output import Order
 from topicgraph.jobs.rerun import Rerun
 from topicgraph.store.journal import Entry, Journal
+from topicgraph.wording import worded
 
 
 class StaleError(TopicGraphError):
@@ -37,7 +39,7 @@ class View:
     @cached_property
     def page(self) -> tuple[bytes, bytes]:
         """Before and after the place for the session's own state, which an undo changes."""
-        return editor_page(self.result, self.rerun)
+        return editor_page(self.fitted, self.result, self.rerun)
 
 
 @dataclass(eq=False)
@@ -52,12 +54,14 @@ class Session:
     """Whoever calls a method holds ``lock``.
 
     Attributes:
+        setback: Why a step of the journal could not be made again, if one could not.
         revision: Changes with every edit, undo and redo. A request names the one that it saw.
     """
 
     def __init__(self, fitted: Fitted, held: HeldRun, order: Order, journal: Journal) -> None:
         self.rerun = Rerun(held, order, fitted.carried)
         self.journal = journal
+        self.setback = ""
         self.lock = threading.Lock()
         self.revision = secrets.token_hex(8)
         self._models = [_Model(fitted), *(_Model() for _ in journal.entries)]
@@ -70,6 +74,15 @@ class Session:
 
     @property
     def view(self) -> View:
+        """A step that cannot be made, as under another release, is left undone with the rest."""
+        try:
+            self._model(self.journal.done)
+        except TopicGraphError as error:
+            done = [model.fitted for model in self._models].index(None) - 1
+            failed = self.journal.entries[done].told
+            self._move(self.journal.at(done))
+            self.setback = f"This edit failed, and is undone with any after it: {failed}. "
+            self.setback += worded(error.message)
         return self._view(self._model(self.journal.done))
 
     def require(self, revision: object) -> None:
@@ -91,6 +104,20 @@ class Session:
         self._move(self.journal.with_entry(entry))
         self._models = models
         return f"Done: {entry.told}"
+
+    def note(self, entry: Entry, replaces_last: bool) -> None:
+        """Put a step on disk at once. It is made when its model is first needed."""
+        kept = self.journal.done - replaces_last
+        self._move(self.journal.at(kept).with_entry(entry))
+        self._models = [*self._models[: kept + 1], _Model()]
+
+    def last_change(self) -> dict[str, Any]:
+        """The preview of the last step, after the event."""
+        after = self.view.result
+        if not self.journal.done or self.setback:
+            raise TopicGraphError(self.setback or "Nothing has been edited.")
+        before = self._view(self._model(self.journal.done - 1)).result
+        return preview(self.journal.steps[-1], before, after, self.rerun.settings.examples)
 
     def undo(self) -> str:
         if not self.journal.done:
@@ -117,6 +144,7 @@ class Session:
         left = self._models[self.journal.done]
         self.record(journal)
         self.revision = secrets.token_hex(8)
+        self.setback = ""
         left.drafts.clear()
 
     def _drafted(self, step: Step) -> _Model:
@@ -128,7 +156,8 @@ class Session:
 
     def _model(self, number: int) -> _Model:
         models = self._models
-        for before, model, entry in zip(models[:number], models[1:], self.journal.entries):  # noqa: B905
+        entries = self.journal.entries[:number]
+        for (before, model), entry in zip(pairwise(models), entries, strict=False):
             if model.fitted is None:
                 assert before.fitted is not None
                 model.fitted = self.rerun.held.apply(before.fitted, entry.step)

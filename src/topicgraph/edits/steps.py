@@ -10,7 +10,17 @@ from topicgraph.topics import edits
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Kind = Literal[
-    "rename", "merge", "drop", "reparent", "regroup", "split", "add", "correct", "update"
+    "rename",
+    "merge",
+    "drop",
+    "reparent",
+    "regroup",
+    "split",
+    "add",
+    "correct",
+    "update",
+    "teach",
+    "audit",
 ]
 MAX_PIECES = 20
 
@@ -24,6 +34,7 @@ class Step(BaseModel):
         count: Of parents, or of a split's pieces.
         rows: The run's rows that are its examples, or that it moves.
         spans: For each of the rows, the passage that is meant, if it is not the whole text.
+        codes: For each of the rows, the ids of the topics that a person gave it.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -34,6 +45,7 @@ class Step(BaseModel):
     count: Annotated[int, Field(ge=1, le=100_000)] = 2
     rows: tuple[NonNegativeInt, ...] = ()
     spans: tuple[tuple[NonNegativeInt, NonNegativeInt], ...] = ()
+    codes: tuple[tuple[Name, ...], ...] = ()
 
     def edit(self, documents: Sequence[Any]) -> edits.Edit:
         """``documents`` are the run's."""
@@ -57,6 +69,10 @@ class Step(BaseModel):
                 return edits.Correct(self.texts(documents), topics, are_passages=bool(self.spans))
             case "update":
                 return edits.Update()
+            case "teach":
+                return edits.Teach(self.texts(documents), self.codes)
+            case "audit":
+                return edits.Audit(self.rows, self.texts(documents), self.codes, len(documents))
 
     def texts(self, documents: Sequence[Any]) -> list[Any]:
         if not self.rows or max(self.rows) >= len(documents):

@@ -24,6 +24,7 @@ from topicgraph.metrics.likelihood import log_likelihood
 from topicgraph.models.protocol import EditableModel, Model, Placement, TeachableModel
 from topicgraph.models.tone.tone_reader import ToneReader
 from topicgraph.support.matrices import one_blas_thread
+from topicgraph.support.recall import FORGETFUL, Recall
 from topicgraph.text.cleaning.cleaner import describe
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text
@@ -125,15 +126,25 @@ class Fitted:
         return reading, reading.units.inputs(vectors)
 
     @one_blas_thread()
-    def label(self, docs: object, embeddings: object = None) -> Labelled:
-        """One chunk. Every label, whoever asks and in whatever process, comes from here."""
-        reading, inputs = self.read(docs, embeddings)
-        return self.with_tones(self.labelled(reading, place(self.model, docs, reading, inputs)))
+    def label(
+        self, docs: object, embeddings: object = None, recall: Recall = FORGETFUL
+    ) -> Labelled:
+        """One chunk. Every label, whoever asks and in whatever process, comes from here.
 
-    def with_tones(self, found: Labelled) -> Labelled:
-        if self.tone is None:
+        With the ``recall`` of these documents, only what an edit has changed is done again.
+        """
+        stage = recall.stage
+        reading, inputs = stage("read", (self.reader,), lambda: self.read(docs, embeddings))
+        placed = stage(
+            "place", (reading, self.model), lambda: place(self.model, docs, reading, inputs)
+        )
+        return self.with_tones(self.labelled(reading, placed), recall)
+
+    def with_tones(self, found: Labelled, recall: Recall = FORGETFUL) -> Labelled:
+        if (tone := self.tone) is None:
             return found
-        tones = self.tone.read(found.reading.units.texts)
+        reading = found.reading
+        tones = recall.stage("tone", (reading, tone), lambda: tone.read(reading.units.texts))
         return replace(found, tones=tones[found.mentions.units])
 
     def label_chunks(self, docs: object, embeddings: object = None) -> Iterator[Labelled]:

@@ -51,6 +51,7 @@ class Rerun:
             draft = Draft.of(self._records, found, fitted.topics.ids, self._out.scale)
             ledger = self._ledger([draft], fitted)
         result = shown_result(self._out, fitted, ledger, outcome, Scoring())
+        result.recall = result.units.recall = held.recall
         if held.positions is not None:
             result.notes.append(
                 f"While you edit, the page counts a random {len(held.records):,} of the "

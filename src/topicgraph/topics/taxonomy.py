@@ -251,7 +251,9 @@ class Topics:
         entries = list(self.entries)
         for number, value in values.items():
             entries[number] = replace(entries[number], **{attribute: value})  # type: ignore[arg-type]
-        return replace(self, entries=tuple(entries))
+        updated = replace(self, entries=tuple(entries))
+        vars(updated).update(vars(self) | {"entries": updated.entries})  # The words are the same.
+        return updated
 
     def _move(self, target: np.ndarray) -> Self:
         """Give each topic's parts to its target (-1: to none), and close the gaps."""

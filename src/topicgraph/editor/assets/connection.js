@@ -32,14 +32,19 @@ async function change(action, step) {
   try {
     const answer = await ask(action, { step });
     const { place, ...arrival } = placeAfter(step, answer);
-    unwritten = undefined;
-    history.replaceState({ ...history.state, ...arrival, told: answer.told, focus: action }, "", formatAddress(changed(place)));
-    location.reload();
+    reloadAt(place, { ...arrival, told: answer.told, focus: action });
   } catch (error) {
     changing = false;
     document.body.ariaBusy = null;
     throw error;
   }
+}
+
+function reloadAt(place, arrival) {
+  changing = true;
+  unwritten = undefined;
+  history.replaceState({ ...history.state, ...arrival }, "", formatAddress(changed(place)));
+  location.reload();
 }
 
 // Topics are numbered anew after an edit, so the one to show is found again by its id.
@@ -77,9 +82,9 @@ function arrive() {
 let watchTimer;
 function watch({ revision, behind, problem }) {
   clearTimeout(watchTimer);
-  if (changing) return;
+  if (changing || byId("coder")?.open) return;
   if (revision !== session.revision) return showTrouble(STALE);
-  showTrouble(problem && `Your edits are safe, but the files cannot be written; reload to try again. ${problem}`);
+  showTrouble(session.setback || problem && `Your edits are safe, but the files cannot be written; reload to try again. ${problem}`);
   const saved = behind ? "Saved; writing the files…" : `Saved in ${shorten(session.folder.split(/[\\/]/).at(-1), 30)}`;
   byId("saved").textContent = session.edits.length ? saved : "";
   if (behind) watchTimer = setTimeout(poll, 1000);

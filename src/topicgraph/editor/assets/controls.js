@@ -59,7 +59,7 @@ for (const [action, told] of [["undo", session.edits[session.done - 1]], ["redo"
 }
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || dialog.open || event.target.matches("input")) return;
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || document.querySelector("dialog[open]") || event.target.matches("input")) return;
   event.preventDefault();
   byId(key === "y" || event.shiftKey ? "redo" : "undo").click();
 });

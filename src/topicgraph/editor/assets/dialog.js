@@ -46,7 +46,7 @@ function showRefusal({ message }) {
   byId("preview").replaceChildren(element("p", { className: "finding grave", role: "alert", dir: "auto" }, message));
 }
 
-form.addEventListener("input", ({ target }) => target.type === "search" || refresh(target.type === "text" ? 400 : 60));
+form.addEventListener("input", ({ target }) => target.type === "search" || refresh(["text", "number"].includes(target.type) ? 250 : 0));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!editing.ready) return;

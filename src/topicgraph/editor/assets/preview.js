@@ -1,8 +1,8 @@
 // What a step would do, as the server tells it.
 const PREVIEW_LINES = 8;
 
-function previewNodes({ moved, unit, topics: lines }) {
-  const moves = moved ? `${counted(moved, unit)} will move.` : lines.length ? "No document moves." : "Nothing would change.";
+function previewNodes({ moved, unit, topics: lines }, verb = "will move") {
+  const moves = moved ? `${counted(moved, unit)} ${verb}.` : lines.length ? "No document moves." : "Nothing would change.";
   const items = lines.map((line) => previewLine(line, unit));
   const rest = items.splice(PREVIEW_LINES);
   const more = element("details", {}, element("summary", {}, `And ${counted(rest.length, "more topic")}`), element("ul", {}, ...rest));

@@ -10,6 +10,11 @@ class DocumentMap {
     this.tip = frame.querySelector(".tip");
     this.names = [...frame.querySelectorAll(".place")];
     this.listen();
+    // Drawing thousands of dots is most of the page's start, so it waits until they can be seen.
+    new IntersectionObserver((changes) => {
+      this.isNear = changes.at(-1).isIntersecting;
+      if (this.isNear) this.draw();
+    }, { rootMargin: "400px" }).observe(frame);
   }
 
   // Fits the places to the frame, as shares of its sides. An upright frame has the map on its side.
@@ -44,7 +49,7 @@ class DocumentMap {
     this.frame.classList.toggle("zoomed", factor > 1);
     this.tip.hidden = true;
     cancelAnimationFrame(this.frameRequest);
-    this.frameRequest = requestAnimationFrame(() => this.draw());
+    this.frameRequest = requestAnimationFrame(() => this.isNear && this.draw());
   }
 
   // Zooms about a pixel, and then shifts by some.

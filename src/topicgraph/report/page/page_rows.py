@@ -15,6 +15,7 @@ TOPIC_BYTES = 9_000  # What a topic's quotes, graph and counts can take of that.
 MAX_ROWS = 50_000
 ROW_LENGTH = 2_000
 QUOTE_LENGTH = 400
+ID_LENGTH = 60
 MAX_FILTER_GROUPS = 500
 _ESCAPED = "<>&'\"\\"  # Up to six bytes each, as JSON in a page.
 _ALIGNED = 50_000  # characters
@@ -36,8 +37,7 @@ def shown(
 
 def _listed(result: Result, row: int) -> dict[str, Any]:
     """A document from its start. Its ``mentions`` have offsets as JavaScript counts them."""
-    line = one_line(quote(result, row), _ALIGNED)
-    text = one_line(line, ROW_LENGTH)
+    line, text, name = result.recall.each(_lines)(quote(result, row), shown_id(result, row))
     mentions = []
     if result.mentions:
         topics = result.mentions.topics[result.mentions.of_row(row)].tolist()
@@ -45,11 +45,16 @@ def _listed(result: Result, row: int) -> dict[str, Any]:
         spans = mention_spans(result, row, line) if is_cut else [(0, 0)] * len(topics)
         for topic, span in zip(topics, spans, strict=True):
             mentions.append([topic, *(len(text[:at].encode("utf-16-le")) // 2 for at in span)])
-    return {"text": text, "id": _id(result, row), "mentions": mentions}
+    return {"text": text, "id": name, "mentions": mentions}
+
+
+def _lines(text: str, name: str | int) -> tuple[str, str, str]:
+    line = one_line(text, _ALIGNED)
+    return line, one_line(line, ROW_LENGTH), one_line(str(name), ID_LENGTH)
 
 
 def _id(result: Result, row: int) -> str:
-    return one_line(str(shown_id(result, row)), 60)
+    return one_line(str(shown_id(result, row)), ID_LENGTH)
 
 
 def random_order(result: Result) -> np.ndarray:
@@ -61,13 +66,16 @@ def sample_rows(result: Result) -> dict[int, dict[str, Any]]:
     room, sample = max(MAX_BYTES - TOPIC_BYTES * result.num_topics, MAX_BYTES // 8), {}
     for row in random_order(result)[:MAX_ROWS].tolist():
         document = _listed(result, row)
-        text = document["text"] + document["id"]
-        room -= len(text.encode()) + 5 * sum(map(text.count, _ESCAPED)) + _OVERHEAD
+        room -= result.recall.each(_bytes)(document["text"] + document["id"])
         room -= _MENTION_BYTES * len(document["mentions"])
         if room < 0:
             break
         sample[row] = document
     return sample
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode()) + 5 * sum(map(text.count, _ESCAPED)) + _OVERHEAD
 
 
 def row_columns(

@@ -111,7 +111,8 @@ def _entries(result: Result, tree: Tree) -> list[dict[str, Any]]:
     """The topics come first, so that a topic's number is its entry's."""
     keys = ("key", "name", "codes", "size", "colour")
     entries = [{key: getattr(entry, key) for key in keys} for entry in tree.entries]
-    for topic, graph in enumerate(word_graphs(result)):
+    graphs = result.whatever_the_names("word graphs", lambda: word_graphs(result))
+    for topic, graph in enumerate(graphs):
         words = [one_line(word, 30) for word in result.top_words[topic]]
         entries[topic] |= {"id": result.topic_ids[topic], "words": words, "graph": graph}
     return entries
@@ -121,7 +122,9 @@ def _map(result: Result, sample: dict[int, Any] | None) -> dict[str, Any]:
     """``rows`` are the points' places among the documents that the page holds."""
     rows = random_order(result)[: len(sample) if sample else None]
     rows = rows[result.assignments[rows] >= 0][:MAX_POINTS]
-    centres, radii, places = document_map(result, rows)
+    given = rows.tobytes(), repr(result.parents).encode()
+    drawn = result.whatever_the_names("map", lambda: document_map(result, rows), *given)
+    centres, radii, places = drawn
     return {
         "centres": _coordinates(centres),
         "radii": np.rint(MAP_SCALE * radii).tolist(),

@@ -1,9 +1,10 @@
 """Each topic's terms, scored by how well they stand for it. Names are made of these."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -52,7 +53,7 @@ class Term:
     score: float
     elsewhere: float
 
-    @property
+    @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(root.lstrip("¬") for root in self.roots)
 
@@ -62,6 +63,7 @@ class TopicTerms:
 
     def __init__(self, terms: Iterable[Term]) -> None:
         self.terms = sorted(terms, key=lambda term: -term.score)
+        self._phrases = [term for term in self.terms if len(term.roots) > 1]
         self.root_scores: dict[str, float] = {}
         for term in reversed(self.terms):
             self.root_scores |= dict.fromkeys(term.roots, term.score)
@@ -86,15 +88,16 @@ class TopicTerms:
     def grown(self, term: Term, avoided: Collection[str]) -> Term:
         """The best phrase around ``term``, with the term's score."""
         best, best_margin = term, 0.0
-        for phrase in self.terms:
+        for phrase in self._phrases:
             if phrase.roots > term.roots and phrase.words.isdisjoint(avoided):
                 if phrase.roots - term.roots <= _LIGHT:
                     continue
                 added = [self.root_scores[root] for root in phrase.roots - term.roots]
-                weights = np.minimum(np.array(added) / term.score, 1) ** 0.5
-                needed = np.interp(weights.min(), (0, 1), PHRASE_SHARES)
+                weights = [math.sqrt(min(score / term.score, 1)) for score in added]
+                most, least = PHRASE_SHARES
+                needed = most + (least - most) * min(weights)
                 needed = min(needed + CHANCE / term.count, 0.9)
-                margin = (phrase.share / term.share) ** 0.7 * (1 + weights.sum())
+                margin = (phrase.share / term.share) ** 0.7 * (1 + sum(weights))
                 if phrase.share >= needed * term.share and margin > best_margin:
                     best, best_margin = phrase, margin
         return replace(best, score=term.score)
@@ -120,7 +123,8 @@ class TermTable:
         columns, counts = self.counts.indices[row], self.counts.data[row]
         size = max(self.sizes[k], counts.max(initial=1e-9))
         others = max(self.sizes.sum() - self.sizes[kin].sum(), 1)
-        elsewhere = np.maximum(self.totals - self.counts[kin].sum(axis=0), 0)[columns] / others
+        ours = self.counts[kin].sum(axis=0)[columns] if len(kin) > 1 else counts
+        elsewhere = np.maximum(self.totals[columns] - ours, 0) / others
         shares = counts / size
         lift = (shares + _RARE) / (elsewhere + _RARE)
         # One text's words say little of a topic.
