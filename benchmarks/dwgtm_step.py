@@ -1,4 +1,4 @@
-"""A DWGTM training step, against the same model on plain ``edge_index`` GCNConv."""
+"""A training step of the printed DWGTM, against the same model on plain ``edge_index`` GCNConv."""
 
 import numpy as np
 import torch
@@ -38,7 +38,7 @@ def main() -> None:
         times, features = [], []
         for kind in (DWGTM, PlainDWGTM):
             torch.manual_seed(0)
-            model = kind(corpus.num_words, 20)
+            model = kind(corpus.num_words, 20, "spectral", gcn_channels=(100, 100), variant="paper")
             model.prepare(TrainingData(corpus=corpus, word_vectors=vectors.copy))
             features.append(model.encode_words())
             times.append(seconds(stepper(model, corpus), repeats=15))

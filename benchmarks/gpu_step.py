@@ -15,7 +15,9 @@ def networks() -> dict[str, Callable[[int, int], TopicModule]]:
     """Every network with its defaults, and GraphBTM as its authors' code has it."""
     models = {name: find_model(name) for name in BUILT_IN}
     found = {name: model for name, model in models.items() if issubclass(model, TopicModule)}
-    authors = partial(models["graphbtm"], init="random", variant="authors", normalize=False)
+    authors = partial(
+        models["graphbtm"], variant="authors", normalize=False, hidden_channels=(100, 100)
+    )
     return {**found, "graphbtm, authors": authors}
 
 

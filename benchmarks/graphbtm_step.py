@@ -74,7 +74,8 @@ class DenseGraphBTM(GraphBTM):
 
 def build(kind: type[GraphBTM], corpus: Corpus) -> GraphBTM:
     torch.manual_seed(0)
-    return kind(corpus.num_words, 50, dropout=0.0, reconstruction_weight=1.0)
+    printed = {"variant": "paper", "hidden_channels": (100, 100), "batch_norm": False}
+    return kind(corpus.num_words, 50, dropout=0.0, reconstruction_weight=1.0, **printed)
 
 
 def compare_speed(corpus: Corpus) -> None:

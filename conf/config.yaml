@@ -5,7 +5,7 @@ defaults:
   - model: spectral
   - dataset: lee
   - trainer: auto
-  - word_vectors: minilm
+  - word_vectors: auto
   - experiment: null
 
 seed: 0

@@ -13,6 +13,14 @@ WAYS = {
         for name in NETWORKS
         for init in ("spectral", "random")
     },
+    **{
+        f"{name}-{way}": (name, options)
+        for name in ("dwgtm", "graphbtm")
+        for way, options in {
+            "paper": {"init": "random", "variant": "paper"},
+            "no-edges": {"init": "random", "edges": False},
+        }.items()
+    },
     "graphbtm-authors": ("graphbtm", AUTHORS),
 }
 FROM_RANDOM = {key: way for key, way in WAYS.items() if way[1]["init"] == "random"}

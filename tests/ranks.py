@@ -17,8 +17,8 @@ from zoo import MODELS, TEXTS, make, make_trainer, public_corpus, quick_fit, tra
 CPU = torch.device("cpu")
 NO_NOISE = {
     "spectral": {"word_dropout": 0.0},
-    "dwgtm": {"dropout": 0.0, "negative_edges": False, "edge_samples": None},
-    "graphbtm": {"dropout": 0.0},
+    "dwgtm": {"word_dropout": 0.0, "negative_edges": False, "edge_samples": None},
+    "graphbtm": {"dropout": 0.0, "word_dropout": 0.0},
     "prodlda": {"dropout": 0.0},
 }
 PROBLEMS = {

@@ -21,8 +21,8 @@ FOLDER = Path(__file__).parent / "estimator" / "saved"
 _THEMES = ["refund invoice card café", "slow lag c++ crash", "login 2fa reset 登录", "box van late"]
 _SMALL = {
     "spectral": {},
-    "dwgtm": {"gcn_channels": (8, 8), "mlp_channels": (8,)},
-    "graphbtm": {"hidden_channels": (8, 6), "window": 4, "max_length": 12},
+    "dwgtm": {"gcn_channels": (8, 8)},
+    "graphbtm": {"hidden_channels": (8, 6), "window": 4, "max_length": 12, "word_channels": 8},
     "prodlda": {"hidden_channels": 8},
     "nvdm": {"hidden_channels": 8},
     "nqtm": {"hidden_channels": 8},

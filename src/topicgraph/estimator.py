@@ -88,7 +88,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         max_words: Keep at most this many words.
         letters_only: Whether words are runs of two or more letters, as in the papers.
         keep: What not to clean out of the texts, such as ``["signatures"]``.
-        word_vectors: For DWGTM: ``"minilm"``, ``"glove"``, ``"corpus"``, ``"none"`` or a file.
+        word_vectors: For the models that read them: ``"auto"``, which suits the language,
+            ``"minilm"``, ``"multilingual"``, ``"glove"``, ``"corpus"``, ``"none"`` or a file.
         sentence_encoder: A Hugging Face model's name, or a folder. It teaches ``"distilled"``,
             which by default takes one that suits the language, or with ``"none"`` does without.
             ``"spectral"`` joins its vectors with the words.
@@ -138,7 +139,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         max_words: int | None = None,
         letters_only: bool = False,
         keep: Sequence[str] | None = None,
-        word_vectors: str | os.PathLike[str] | Mapping[str, Any] | None = "minilm",
+        word_vectors: str | os.PathLike[str] | Mapping[str, Any] | None = "auto",
         sentence_encoder: str | os.PathLike[str] | None = None,
         seed_topics: Mapping[str, Any] | Iterable[str] | FilePath | None = None,
         discover: bool = True,

@@ -21,6 +21,7 @@ from commands import (
     write_texts,
 )
 from topicgraph.discovery import word_graph
+from topicgraph.graphs import associations
 from topicgraph.jobs import results
 from topicgraph.sweeps.sweep_jobs import SUMMARY_FILES
 from topicgraph.text.preprocessor import Preprocessor
@@ -41,11 +42,11 @@ def stopping(function, error, call):
 
 
 def test_a_grid_builds_its_corpus_and_graph_once():
-    grid = ("model=graphbtm", "model.sample_size=1,3", "model.num_topics=2,3")
+    grid = ("model=graphbtm", "word_vectors=none", "model.sample_size=1,3", "model.num_topics=2,3")
     with (
         patch.object(Preprocessor, "fit", wraps=Preprocessor.fit) as tokenized,
         patch.object(
-            word_graph, "count_cooccurrences", wraps=word_graph.count_cooccurrences
+            associations, "count_cooccurrences", wraps=word_graph.count_cooccurrences
         ) as counted,
     ):
         run(*SWEEP, *grid)

@@ -15,9 +15,8 @@ from planted import planted
 from tickets import LABELS, TEXTS, THEMES, fitted, id_of, raw, tickets
 from topicgraph import TopicGraphError, TopicModel
 from topicgraph.fitting.reading import Reader
-from topicgraph.models.distilled.study import is_english
 from topicgraph.text.options import TextOptions
-from topicgraph.text.text_languages import language_shares, text_languages
+from topicgraph.text.text_languages import is_english, language_shares, text_languages
 from topicgraph.training.data import TrainingData
 from topicgraph.vectors.teacher import OnnxTeacher
 from zoo import assert_proportions, nmi
@@ -151,7 +150,7 @@ def test_the_teacher_suits_the_language(texts, language, expected):
     reader, reading = Reader.fit(texts, TextOptions(language), phrases=True)
     data = TrainingData(**vars(reading.inputs()), languages=reader.preprocessor.languages)
     shares = language_shares(text_languages(data.texts, data.languages))
-    assert is_english(data, shares) is expected
+    assert is_english(data.texts, data.languages, shares) is expected
 
 
 def test_without_its_teacher_a_fit_stops_and_names_the_way_on(monkeypatch, tmp_path):

@@ -16,6 +16,7 @@ TEXTS = [[0, 1, 2, 1], [2, 3], [3, 4, 5, 0], [8], [6, 7, 6, 6, 2], [5, 4, 1], *6
 CORPUS = Corpus.from_lists(TEXTS, WORDS)
 VECTORS = np.random.default_rng(0).normal(size=(WORDS, 3))
 OPTIONS = {
+    "variant": "paper",
     "init": "spectral",
     "gcn_channels": (6, 4),
     "mlp_channels": (5, 7),

@@ -16,6 +16,7 @@ TEXTS = [[0, 1, 2, 1, 5, 3, 0], [2, 3], [9], [], [6, 7, 6, 6, 2, 8], [5, 4, 1, 2
 CORPUS = Corpus.from_lists(TEXTS, WORDS)
 SAMPLES = {1: [[0], [2], [4], [5], [3]], 3: [[0, 1, 5], [2, 3, 4], [4, 4, 1], [5, 2, 0]]}
 OPTIONS = {
+    "variant": "paper",
     "init": "spectral",
     "window": 3,
     "max_length": None,

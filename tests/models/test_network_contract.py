@@ -19,8 +19,10 @@ def held_out_loss(model):
     state = model._state()
     module = copy.deepcopy(state.model.module)
     module.prepare(TrainingData(corpus=state.reader.preprocessor.encode(TEXTS).corpus))
+    module.steps_done = 0  # Some weights change with it.
     documents = Documents(state.reader.preprocessor.encode(HELD_OUT).corpus)
-    rows = torch.arange(len(HELD_OUT)).view(-1, module.sample_size)
+    # A mini-corpus holds texts of one theme.
+    rows = torch.tensor(HELD_OUT_THEMES).argsort(stable=True).view(-1, module.sample_size)
     with torch.random.fork_rng([]), torch.no_grad():
         torch.manual_seed(0)
         batch = module.train().collate(documents, rows)

@@ -47,8 +47,8 @@ def test_none_gives_no_vectors(spec):
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("minlm", "one of minilm, glove"),
-        ({"name": "fasttext"}, "one of minilm, glove"),
+        ("minlm", "one of auto, minilm"),
+        ({"name": "fasttext"}, "one of auto, minilm"),
         ({"name": "file", "path": None}, "set word_vectors"),
         ({"name": "file", "path": 2024}, "at 2024"),
         ("corpus", "needs the corpus"),

@@ -7,6 +7,7 @@ text:
 
 model:
   num_topics: 20
+  variant: paper
   init: random
   ranking: weight
   gcn_channels: [100, 300]

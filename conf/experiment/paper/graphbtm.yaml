@@ -2,6 +2,7 @@
 # Section 4.1 of the GraphBTM paper. docs/models/graphbtm.md lists where it had to change.
 model:
   num_topics: 50
+  variant: paper
   init: random
   ranking: weight
   sample_size: 3

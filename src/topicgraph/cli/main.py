@@ -85,7 +85,7 @@ def _fit_config(given: argparse.Namespace) -> dict[str, Any]:
     elif flags := [f.name for f in FLAGS if f.key.startswith("dataset.") and f.key in given]:
         raise TopicGraphError(f"{flags[0]} needs a file, as in: topicgraph fit tickets.csv")
     model = {"name": name, "num_topics": None, **model_options(name, {})}
-    groups = {"model": model, "dataset": dataset, "word_vectors": {"name": "minilm"}}
+    groups = {"model": model, "dataset": dataset, "word_vectors": {"name": "auto"}}
     config = fixed_settings("config") | groups
     return config | {"report": config["report"] | _FILES}
 

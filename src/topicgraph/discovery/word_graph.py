@@ -45,7 +45,7 @@ def positive_pmi(counts: sparse.csr_array) -> sparse.csr_array:
     return pmi
 
 
-def _passages(corpus: Corpus, length: int) -> Corpus:
+def pieces_of(corpus: Corpus, length: int) -> Corpus:
     """The documents, each cut into pieces of at most ``length`` tokens."""
     position = corpus.positions()
     offsets = np.append(np.flatnonzero(position % length == 0), len(position))
@@ -58,7 +58,7 @@ def association_graph(corpus: Corpus) -> sparse.csr_array:
     pieces, length = corpus, int(corpus.lengths.max())
     while length > 16 and max_edges(pieces) > _EDGE_BUDGET:
         length = max(min(length // 2, 512), 16)
-        pieces = _passages(corpus, length)
+        pieces = pieces_of(corpus, length)
     return positive_pmi(count_cooccurrences(pieces))
 
 

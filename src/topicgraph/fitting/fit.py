@@ -25,6 +25,7 @@ from topicgraph.models.protocol import Model, Placement
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.passages import Cutter
+from topicgraph.text.text_languages import is_english, language_shares, text_languages
 from topicgraph.topics.counts import TermCounts
 from topicgraph.topics.ranking import WordWeights
 from topicgraph.topics.taxonomy import Topics, Words
@@ -160,7 +161,8 @@ def _training_data(
         spec = json.dumps(settings.word_vectors, default=str)
         # Only word2vec depends on the seed, so a sweep over seeds shares the others.
         seed = settings.run.seed if "corpus" in spec else 0
-        if found := _word_vectors(reading.corpus, tuple(vocabulary), spec, seed):
+        english = _is_english(reading.texts, reader.preprocessor.languages)
+        if found := _word_vectors(reading.corpus, tuple(vocabulary), spec, seed, english):
             notes["word_vectors"] = {"source": found.source, "coverage": found.coverage}
         return found.vectors if found else None
 
@@ -225,9 +227,14 @@ def _encode_once(
 
 @per_corpus
 def _word_vectors(
-    corpus: Corpus, vocabulary: tuple[str, ...], spec: str, seed: int
+    corpus: Corpus, vocabulary: tuple[str, ...], spec: str, seed: int, english: bool
 ) -> WordVectors | None:
-    return load_word_vectors(json.loads(spec), list(vocabulary), corpus, seed)
+    return load_word_vectors(json.loads(spec), list(vocabulary), corpus, seed, english)
+
+
+def _is_english(texts: list[str], languages: list[str]) -> bool:
+    found = text_languages(texts[:: len(texts) // 2_000 + 1], languages)
+    return is_english(texts, languages, language_shares(found))
 
 
 def _largest_first(placed: Placement, count: int | None) -> np.ndarray:

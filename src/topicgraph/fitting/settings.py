@@ -19,6 +19,7 @@ from topicgraph.support.checks import AtLeastTwo, Count, Natural, Positive, chec
 from topicgraph.support.defaults import RECOMMENDED, TRAINED
 from topicgraph.text.options import TextOptions
 from topicgraph.training.data import OptimizerName, Precision, Run
+from topicgraph.vectors.word_vectors import is_pretrained
 from topicgraph.wording import Setting, hint
 
 _SCHEDULE = {
@@ -90,12 +91,15 @@ class Settings:
             raise TopicGraphError("tensorboard=True needs a checkpoint_dir to write its logs in.")
         if run.resume and not folder:
             raise TopicGraphError("resume=True needs the checkpoint_dir of the run to resume.")
-        text = TextOptions(**{field.name: params[field.name] for field in fields(TextOptions)})
+        vectors = _word_vectors(params["word_vectors"])
+        uses_rare_words = build_model(model, options).places_rare_words and is_pretrained(vectors)
+        given = {**params, "uses_rare_words": uses_rare_words}
+        text = TextOptions(**{field.name: given[field.name] for field in fields(TextOptions)})
         settings = cls(
             model,
             options,
             text,
-            _word_vectors(params["word_vectors"]),
+            vectors,
             run,
             frame_of(params["seed_topics"]),
             checked("", "by", Literal["text", "passage"] | None),
@@ -213,7 +217,7 @@ def check_device(name: object, distributed: bool = False, resolve: bool = False)
 def _word_vectors(spec: object) -> object:
     if not isinstance(spec, str | os.PathLike | Mapping | None):
         raise TopicGraphError(
-            f"word_vectors cannot be of type {type(spec).__name__}: use minilm, glove, corpus, "
+            f"word_vectors cannot be of type {type(spec).__name__}: use auto, glove, corpus, "
             "none, or the path of a file in GloVe's or word2vec's format."
         )
     return dict(spec) if isinstance(spec, Mapping) else spec

@@ -66,6 +66,8 @@ class Model(ABC):
     """Whether its vocabulary has phrases, and one form of each word. Such terms overlap."""
     finds_themes = False
     """Whether it heeds ``run.by_passage``. Reviews are then cut into passages by default."""
+    places_rare_words = False
+    """Whether a pretrained vector is all it needs of a word. Short texts then keep rare ones."""
     runs_in_workers = False
     """Whether many texts are best labelled in a process for each core, which loads it anew."""
     ranking: Ranking = "cohesion"

@@ -81,9 +81,21 @@ class BitermGraphEncoder(torch.nn.Module):
         batch: Tensor | None = None,
         batch_size: int | None = None,
     ) -> Tensor:
-        given = (edge_index, edge_weight)
         if n_id.dim() == 2 and n_id.size(1) == 1:  # PyG's explainers take only a matrix of nodes.
             n_id = n_id.squeeze(1)
+        values = self.node_values(n_id, edge_index, edge_weight)
+        if batch is None:
+            batch, batch_size = torch.zeros_like(n_id), 1
+        elif batch_size is None:
+            batch_size = int(batch.max()) + 1 if batch.numel() else 0
+        out = values.new_zeros(batch_size * self.num_words)
+        return out.index_add(0, batch * self.num_words + n_id, values).view(-1, self.num_words)
+
+    def node_values(
+        self, n_id: Tensor, edge_index: Adj | Adjacency, edge_weight: Tensor | None = None
+    ) -> Tensor:
+        """:math:`h` for each node, :math:`(|V|)`, before it is spread over the vocabulary."""
+        given = (edge_index, edge_weight)
         nodes = next(self.parameters()).new_empty(n_id.size(0))
         adjacency = prepare_adjacency(*given, nodes, keep_edges=is_explained(self))
         h1 = self._drop(self._first_layer(n_id, adjacency, given).relu())
@@ -91,14 +103,7 @@ class BitermGraphEncoder(torch.nn.Module):
         if self.residual:
             h2 = h2 + (h1 if self.shortcut is None else self.shortcut(h1))
         # A ReLU on this single unit can die for every node at once, and never recovers.
-        values = F.softplus(convolve(self.conv3, self._drop(h2), adjacency, given)).squeeze(1)
-
-        if batch is None:
-            batch, batch_size = torch.zeros_like(n_id), 1
-        elif batch_size is None:
-            batch_size = int(batch.max()) + 1 if batch.numel() else 0
-        out = values.new_zeros(batch_size * self.num_words)
-        return out.index_add(0, batch * self.num_words + n_id, values).view(-1, self.num_words)
+        return F.softplus(convolve(self.conv3, self._drop(h2), adjacency, given)).squeeze(1)
 
     def _first_layer(
         self, n_id: Tensor, adjacency: Adjacency, given: tuple[Adj, Tensor | None]

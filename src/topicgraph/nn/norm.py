@@ -17,6 +17,11 @@ class _SumOverRanks(torch.autograd.Function):
         return _SumOverRanks.apply(grads[0].contiguous())
 
 
+def sum_over_ranks(x: Tensor) -> Tensor:
+    """The sum of every rank's ``x``, with gradients."""
+    return _SumOverRanks.apply(x)
+
+
 class BatchNorm(torch.nn.BatchNorm1d):
     """Batch norm with a learned shift and no learned scale, which could shrink to a collapse.
 
@@ -50,8 +55,8 @@ class BatchNorm(torch.nn.BatchNorm1d):
 
     def _across_ranks(self, x: Tensor) -> Tensor:
         count = len(x) * torch.distributed.get_world_size()
-        mean = _SumOverRanks.apply(x.sum(0)) / count
-        variance = _SumOverRanks.apply((x - mean).square().sum(0)) / count
+        mean = sum_over_ranks(x.sum(0)) / count
+        variance = sum_over_ranks((x - mean).square().sum(0)) / count
         self.running_mean.lerp_(mean.detach(), self.momentum)
         self.running_var.lerp_(variance.detach() * count / max(count - 1, 1), self.momentum)
         return (x - mean) * (variance + self.eps).rsqrt()

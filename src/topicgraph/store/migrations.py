@@ -19,6 +19,13 @@ from topicgraph.training.data import Inputs, Signature
 Index = dict[str, Any]
 
 FORMAT_VERSION = 3
+# The graph models' defaults up to format 2, where today's differ.
+_WARM = {"variant": "paper", "init": "spectral", "ranking": "cohesion"}
+_PRINTED_WEIGHTS = {"cooccurrence_weight": 0.1, "semantic_weight": 0.1, "entropy_weight": 1.0}
+_GRAPH_DEFAULTS: dict[str, Index] = {
+    "dwgtm": _WARM | {"gcn_channels": [100, 100], **_PRINTED_WEIGHTS},
+    "graphbtm": _WARM | {"hidden_channels": [100, 100]},
+}
 
 
 def migrate(index: Index, run: Path) -> Index:
@@ -44,6 +51,8 @@ def migrate_checkpoint(saved: Signature, now: Signature, network: type, data: In
     """
     options = inspect.signature(network).parameters
     unsaid = {f"model.{name}": str(option.default) for name, option in options.items()}
+    if saved.get("model") in _GRAPH_DEFAULTS:
+        unsaid["model.variant"] = "paper"
     unsaid |= {"trainer.keep_best": "False", "the word vectors": now.get("the word vectors", "")}
     signature = unsaid | saved
     if data.embeddings is not None and saved["the sentence vectors"] == str(data.embeddings.shape):
@@ -82,6 +91,9 @@ def _to_format_3(index: Index, run: Path) -> Index:
     index["audited"] = {}
     if index["cleaning"]:
         index["cleaning"] = {"placeholders": [], "notices": [], "sentences": []} | index["cleaning"]
+    if older := _GRAPH_DEFAULTS.get(index["model"]):
+        index["options"] = older | index["options"]
+        index["params"]["model_options"] = older | (index["params"].get("model_options") or {})
     if index["model"] == "distilled":
         ramps: Index = {f"view{number}.ramp": [] for number in range(index["state"]["views"])}
         defaults = {"count_power": 0, "max_novelty": 1, "grain": 20, "silence": None}

@@ -23,6 +23,7 @@ class TextOptions:
         max_words: Keep at most this many words, those in the most documents.
         letters_only: Words are runs of two or more letters, as in the papers.
         keep: The kinds of text that are not to be removed, such as ``"boilerplate"``.
+        uses_rare_words: Not the user's to set: whether the model can use a word of one document.
     """
 
     language: str | Sequence[str] = "auto"
@@ -32,6 +33,7 @@ class TextOptions:
     max_words: int | None = None
     letters_only: bool = False
     keep: Collection[str] = ()
+    uses_rare_words: bool = False
 
     def __post_init__(self) -> None:
         language_codes(self.language)

@@ -1,5 +1,6 @@
 """The language of each text, among those of its corpus: by script, and then by its words."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from topicgraph.text.tokens.scanner import scan
 from topicgraph.text.tokens.tokenizer import split_piece
 
 UNKNOWN = ""
+MINORITY = 0.03  # of the texts; fewer in another language are strays
+_LETTER = re.compile(r"[^\W\d_]")
 _CHARACTERS_READ = 400
 _KANA = ("hiragana", "katakana")
 
@@ -31,6 +34,19 @@ def language_shares(found: np.ndarray) -> dict[str, float]:
     """The share of each of some texts' known languages, the commonest first."""
     counts = Counter(found[found != UNKNOWN].tolist())
     return {language: count / counts.total() for language, count in counts.most_common()}
+
+
+def is_english(texts: Sequence[str], languages: Sequence[str], shares: dict[str, float]) -> bool:
+    """Whether no other language was found or named, and nearly all is in English's letters."""
+    step = len(texts) // 500 + 1
+    letters = _LETTER.findall("".join(text[:200] for text in texts[::step]))
+    foreign_letters = sum(not letter.isascii() for letter in letters)
+    foreign_texts = sum(share for name, share in shares.items() if name not in ("en", "latin"))
+    return (
+        set(languages) <= {"en"}
+        and foreign_letters <= 0.01 * len(letters)
+        and foreign_texts < MINORITY
+    )
 
 
 def document_languages(

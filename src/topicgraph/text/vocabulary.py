@@ -14,6 +14,7 @@ DEFAULT_MAX_DF = 0.85
 MIN_DOCUMENTS_FOR_MAX_DF = 50
 # A limit that we chose ourselves gives way before it empties more documents than this.
 MAX_EMPTIED = 0.2
+MAX_EMPTIED_OF_USABLE = 0.005  # where the model could use the rare words
 # What one extension of a vocabulary may add.
 MAX_NEW_WORDS = 1_000
 
@@ -102,16 +103,17 @@ def _frequency_limits(
     def as_count(limit: float) -> float:
         return round(limit * num_documents, 6) if is_share(limit) else limit
 
-    def empties_too_many(low: int, high: int) -> bool:
+    def empties_too_many(low: int, high: int, share: float = MAX_EMPTIED) -> bool:
         kept = ((frequency >= low) & (frequency <= high)).astype(np.float32)
-        return int(np.count_nonzero(corpus.counts @ kept)) < (1 - MAX_EMPTIED) * num_documents
+        return int(np.count_nonzero(corpus.counts @ kept)) < (1 - share) * num_documents
 
     high = num_documents if options.max_df is None else math.floor(as_count(options.max_df))
     if options.min_df is not None:
         low = max(math.ceil(as_count(options.min_df)), 1)
     else:
         low = default_min_df(num_documents, phrases)
-        while low > 1 and empties_too_many(low, high):
+        share = MAX_EMPTIED_OF_USABLE if options.uses_rare_words else MAX_EMPTIED
+        while low > 1 and empties_too_many(low, high, share):
             low -= 1
     if options.max_df is None and not phrases and num_documents >= MIN_DOCUMENTS_FOR_MAX_DF:
         default = math.floor(as_count(DEFAULT_MAX_DF))

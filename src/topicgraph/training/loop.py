@@ -172,7 +172,7 @@ class Trainer:
 
     def step(self, module: torch.nn.Module, rows: Tensor, interrupted: bool = False) -> None:
         """One update, unless a term is not finite or any rank has been interrupted."""
-        batch = self.model.collate(self.documents, rows)
+        batch = self.model.collate(self.documents, self.model.choose_partners(rows))
         with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16"):
             terms = module(batch)
         losses = torch.stack([term.float() for term in terms.values()])

@@ -1,6 +1,7 @@
 """What the training loop asks of a network."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -102,6 +103,11 @@ class TopicModule(torch.nn.Module):
         self.ranking = ranking
         self.constants: dict[str, float] = {}
 
+    @classmethod
+    def places_rare_words(cls, options: Mapping[str, Any]) -> bool:
+        """Whether, with these options, a pretrained vector is all that it needs of a word."""
+        return False
+
     @property
     def _has_tiny_steps(self) -> bool:
         """Whether it trains faster on one thread."""
@@ -125,6 +131,10 @@ class TopicModule(torch.nn.Module):
 
     def finish(self) -> None:
         """Called once after training, to store what inference would otherwise need a graph for."""
+
+    def choose_partners(self, rows: Tensor) -> Tensor:
+        """A training step's ``(B, S)`` rows. As given, all but the first column are random."""
+        return rows
 
     def collate(self, documents: Documents, rows: Tensor) -> Any:
         """A batch with one sample for each row of ``rows``, ``(B, S)``. By default, bags."""

@@ -1,4 +1,4 @@
-"""A vector for each word of a vocabulary, for the semantic graph."""
+"""A vector for each word of a vocabulary."""
 
 import hashlib
 import io
@@ -16,10 +16,11 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.support.files import atomic_path, cache_dir, is_offline
 from topicgraph.text.corpus import Corpus
 from topicgraph.vectors.sentences import SentenceEncoder
+from topicgraph.vectors.teacher import MULTILINGUAL, OnnxTeacher
 from topicgraph.vectors.vector_files import read_vectors
 from topicgraph.wording import hint
 
-NAMES = ("minilm", "glove", "file", "corpus", "none")
+NAMES = ("auto", "minilm", "glove", "multilingual", "file", "corpus", "none")
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GLOVE = "glove-wiki-gigaword-300"
 
@@ -31,7 +32,7 @@ class WordVectors:
     Attributes:
         vectors: float32 ``[V, D]``, with a row of zeros for each unknown word.
         known: bool ``[V]``.
-        source: ``minilm``, ``glove``, ``corpus``, or the name of the file.
+        source: ``minilm``, ``multilingual``, ``glove``, ``corpus``, or the name of the file.
     """
 
     vectors: np.ndarray
@@ -49,14 +50,17 @@ def load_word_vectors(
     vocabulary: list[str],
     corpus: Corpus | None = None,
     seed: int = 0,
+    is_english: bool = True,
 ) -> WordVectors | None:
     """The vectors that ``spec`` names: one of ``NAMES``, a path, or a ``word_vectors`` config.
 
-    ``corpus`` and ``seed`` serve only the name ``corpus``.
+    ``corpus`` and ``seed`` serve only the name ``corpus``, and ``is_english`` only ``auto``.
     """
     name, path = _parse(spec)
-    if name == "minilm":
-        return WordVectors(_embed_cached(vocabulary), np.ones(len(vocabulary), bool), name)
+    if name == "auto":
+        name = "minilm" if is_english else "multilingual"
+    if name in ("minilm", "multilingual"):
+        return WordVectors(_embed_cached(vocabulary, name), np.ones(len(vocabulary), bool), name)
     if name == "glove":
         return _from_file(_glove_path(), vocabulary, name)
     if name == "corpus":
@@ -64,6 +68,11 @@ def load_word_vectors(
             raise TopicGraphError(hint("{word_vectors=corpus} needs the corpus to train on."))
         return _train_word2vec(corpus, seed)
     return None if path is None else _from_file(path, vocabulary, path.name)
+
+
+def is_pretrained(spec: object) -> bool:
+    """Whether ``spec`` names vectors that know more of a word than the corpus does."""
+    return _parse(spec)[0] not in ("corpus", "none")
 
 
 def _parse(spec: object) -> tuple[str, Path | None]:
@@ -103,13 +112,15 @@ def _from_file(path: Path, vocabulary: list[str], source: str) -> WordVectors:
     return WordVectors(vectors, np.count_nonzero(vectors, axis=1) > 0, source)
 
 
-def _embed_cached(vocabulary: list[str]) -> np.ndarray:
-    key = hashlib.sha256(json.dumps([MINILM, list(vocabulary)]).encode()).hexdigest()
+def _embed_cached(vocabulary: list[str], name: str) -> np.ndarray:
+    model = MINILM if name == "minilm" else MULTILINGUAL.repository
+    key = hashlib.sha256(json.dumps([model, list(vocabulary)]).encode()).hexdigest()
     path = cache_dir() / "word-vectors" / f"{key[:32]}.npy"
     with suppress(OSError, ValueError, EOFError):  # Missing or damaged: compute it again.
         return np.load(path, allow_pickle=False)
     try:
-        vectors = SentenceEncoder(MINILM).encode(vocabulary)
+        encoder = SentenceEncoder(MINILM) if name == "minilm" else OnnxTeacher(MULTILINGUAL)
+        vectors = encoder.encode(vocabulary)
     except TopicGraphError as error:
         cause = str(error).partition("\n")[0]
         raise TopicGraphError(

@@ -1,6 +1,5 @@
 """What the distilled model learns from a corpus before it looks for topics."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,13 +10,11 @@ from topicgraph.metrics.neighbors import neighbor_agreement, neighbor_pairs
 from topicgraph.models.distilled.lesson import Lesson, abridged
 from topicgraph.models.distilled.opposites import find_opposites
 from topicgraph.models.distilled.text_space import TextSpace
-from topicgraph.text.text_languages import language_shares, text_languages
+from topicgraph.text.text_languages import MINORITY, is_english, language_shares, text_languages
 from topicgraph.training.data import Run, TrainingData
 from topicgraph.vectors.teacher import load_teacher
 
-_LETTER = re.compile(r"[^\W\d_]")
 _TEXTS_LOOKED_AT = 2_000
-_MINORITY = 0.03  # of the texts; fewer in another language are strays
 # Words of two languages never meet, so to the word graph a theme in each is another theme. It
 # fades out between these shares of texts outside the main language.
 _MIXED = (0.02, 0.05)
@@ -55,7 +52,7 @@ class Study:
         elif run.sentence_encoder == "none":
             name, lesson = None, None
         else:
-            in_english = is_english(data, shares)
+            in_english = is_english(data.texts, data.languages, shares)
             teacher = load_teacher(run.sentence_encoder, in_english, run.device, run.meanwhile)
             read = abridged(sample.texts[:taught], sample.corpus, data.find_terms)
             name, lesson = teacher.name, Lesson.given_by(teacher, read)
@@ -90,20 +87,7 @@ class Study:
 
 def _accents(vectors: np.ndarray, languages: np.ndarray, shares: dict[str, float]) -> np.ndarray:
     """How the texts of each further language lean away from the main one's, on average."""
-    spoken = [language for language, share in shares.items() if share >= _MINORITY]
+    spoken = [language for language, share in shares.items() if share >= MINORITY]
     means = np.array([vectors[np.flatnonzero(languages == name)].mean(0) for name in spoken])
     leanings = means[1:] - means[:1]
     return leanings[np.linalg.norm(leanings, axis=-1) < _MAX_ACCENT] if len(leanings) else leanings
-
-
-def is_english(data: TrainingData, shares: dict[str, float]) -> bool:
-    """Whether no other language was found or named, and nearly all is in English's letters."""
-    step = len(data.texts) // 500 + 1
-    letters = _LETTER.findall("".join(text[:200] for text in data.texts[::step]))
-    foreign_letters = sum(not letter.isascii() for letter in letters)
-    foreign_texts = sum(share for name, share in shares.items() if name not in ("en", "latin"))
-    return (
-        set(data.languages) <= {"en"}
-        and foreign_letters <= 0.01 * len(letters)
-        and foreign_texts < _MINORITY
-    )

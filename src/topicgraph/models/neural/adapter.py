@@ -43,6 +43,7 @@ class NeuralModel(Model):
         self.module_class = module_class
         self.options = dict(options)
         self.takes_embeddings = module_class.takes_embeddings
+        self.places_rare_words = module_class.places_rare_words(self.options)
         self.starter = _starter(self.options.get("init"))
         if self.starter:
             self.chooses_num_topics = self.starter.chooses_num_topics
