@@ -1,23 +1,28 @@
 """From a CSV to a report, in new processes: ``topicgraph fit`` beside a BERTopic script.
 
-Start-up is included, and both models must be cached. Needs the ``bench`` extra.
-Then, without start-up, ``predict`` beside sentence-transformers' encoding of the same texts.
+    python benchmarks/whole_command.py [CORPUS ...] [--repeats N]
+
+A corpus is a raw one, or a number of millions.py's tickets. Start-up is included, after each side
+has run once on a few rows. Needs the ``bench`` extra, and a machine that has nothing else to do.
+With ``--predict``, ``predict`` runs beside MiniLM's encoding and its tokenizer, without start-up.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from operator import truediv
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 
 from common import MINILM, Table, load_raw
 from millions import write_tickets
 from topicgraph import TopicModel
+from topicgraph.vectors.teacher import OnnxTeacher
 
 OURS = """
 from topicgraph.cli.main import main
@@ -33,49 +38,104 @@ model = BERTopic().fit(texts)
 model.get_topic_info().to_csv("topics.csv")
 model.get_document_info(texts).to_csv("documents.csv")
 """
+NOT_ENGLISH = ("thucnews", "gnad")
+WARMING_ROWS = 150
 
 
-def seconds(code: str, folder: str) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", code], cwd=folder, check=True, capture_output=True)
-    return time.perf_counter() - start
+def texts_of(corpus: str) -> pd.Series:
+    if not corpus.isdecimal():
+        return load_raw(corpus)["text"]
+    with tempfile.TemporaryDirectory() as folder:
+        write_tickets(path := Path(folder, "tickets.csv"), int(corpus))
+        return pd.read_csv(path, na_filter=False)["text"]
 
 
-def predicting(folder: str) -> dict[str, float]:
-    """Texts a second. The encoder reads a random 2,000, and the model all, for the first time."""
+def run(code: str, texts: pd.Series) -> tuple[float, float]:
+    """A new process's seconds, and its peak in GB."""
+    with tempfile.TemporaryDirectory() as folder:
+        texts.to_csv(Path(folder, "texts.csv"), index=False)
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-c", code], cwd=folder, stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit("The command failed.")
+        return time.perf_counter() - start, usage.ru_maxrss / 2**20
+
+
+def teachers_seconds(texts: pd.Series) -> float:
+    """The time that the teacher takes to read its sample, which no fit can go below."""
+    encode = OnnxTeacher.encode
+    times = []
+
+    def timed(teacher: OnnxTeacher, sample: list[str]) -> object:
+        start = time.perf_counter()
+        vectors = encode(teacher, sample)
+        times.append(time.perf_counter() - start)
+        return vectors
+
+    with patch.object(OnnxTeacher, "encode", timed):
+        TopicModel().fit(texts)
+    return sum(times)
+
+
+def fitting(corpus: str, repeats: int) -> dict[str, object]:
+    texts = texts_of(corpus)
+    language = "multilingual" if corpus in NOT_ENGLISH else "english"
+    peer = BERTOPIC.replace("BERTopic()", f"BERTopic(language={language!r})")
+    for code in OURS, peer:
+        run(code, texts[:WARMING_ROWS].str[:200])
+    runs = [(*run(OURS, texts), *run(peer, texts)) for _ in range(repeats)]
+    ours, peak, theirs, _ = map(statistics.median, zip(*runs, strict=True))
+    return {
+        "Corpus": corpus,
+        "Rows": f"{len(texts):,}",
+        "topicgraph, s": ours,
+        "BERTopic, s": theirs,
+        "Ratio": theirs / ours,
+        "The teacher alone, s": teachers_seconds(texts),
+        "Our peak, GB": peak,
+    }
+
+
+def predicting(corpus: str) -> dict[str, object]:
+    """Microseconds a text, for texts that are read for the first time."""
     from sentence_transformers import SentenceTransformer
 
-    column = pd.read_csv(f"{folder}/texts.csv")["text"]
-    model, encoder = TopicModel.load(f"{folder}/run/model"), SentenceTransformer(MINILM)
-    jobs = {"predict": (model.predict, column), "Encoding": (encoder.encode, column.sample(2000))}
-    speeds = {}
-    for name, (work, texts) in jobs.items():
+    texts = texts_of(corpus)
+    with tempfile.TemporaryDirectory() as folder:
+        TopicModel().fit(texts).save(folder)
+        model = TopicModel.load(folder)
+    encoder = SentenceTransformer(MINILM)
+    tokenizer = encoder.tokenizer.backend_tokenizer
+    tokenizer.no_padding()
+    jobs = {
+        "predict": (model.predict, texts),
+        "Tokenizer": (tokenizer.encode_batch_fast, texts),
+        "Encoding": (encoder.encode, texts.sample(2000, random_state=0)),
+    }
+    costs = {}
+    for name, (work, some) in jobs.items():
         work(["Ready?"])
         start = time.perf_counter()
-        work(texts.tolist())
-        speeds[f"{name}, texts/s"] = len(texts) / (time.perf_counter() - start)
-    return speeds
+        work(some.tolist())
+        costs[name] = 1e6 * (time.perf_counter() - start) / len(some)
+    shown = {f"{name}, µs": cost for name, cost in costs.items()}
+    return {"Corpus": corpus, **shown, "Ratio": costs["Encoding"] / costs["predict"]}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", default="banking77")
-    parser.add_argument("--tickets", type=int, help="this many of millions.py's rows instead")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("corpora", nargs="*", default=["banking77", "cfpb", *NOT_ENGLISH, "100000"])
+    parser.add_argument("--repeats", type=int, default=1)
+    parser.add_argument("--predict", action="store_true")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "texts.csv")
-        if args.tickets:
-            write_tickets(path, args.tickets)
-        table = pd.read_csv(path) if args.tickets else load_raw(args.corpus)
-        table[["text"]].to_csv(path, index=False)
-        for code in (OURS, "import bertopic"):  # So that neither pays for a cold disk.
-            seconds(code, folder)
-        runs = [(seconds(OURS, folder), seconds(BERTOPIC, folder)) for _ in range(args.repeats)]
-        speeds = predicting(folder)
-    ours, theirs = map(statistics.median, zip(*runs, strict=True))
-    Table().add({"topicgraph, s": ours, "BERTopic, s": theirs, "Ratio": theirs / ours})
-    Table().add(speeds | {"Ratio": truediv(*speeds.values())})
+    table = Table()
+    for corpus in args.corpora:
+        table.add(predicting(corpus) if args.predict else fitting(corpus, args.repeats))
 
 
 if __name__ == "__main__":
