@@ -20,7 +20,7 @@ from topicgraph.edits.apply import apply_edit
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fit import fit_model
-from topicgraph.fitting.fitted import CHUNK_ROWS, Fitted
+from topicgraph.fitting.fitted import Fitted
 from topicgraph.fitting.settings import Settings, check_device, examples_of
 from topicgraph.io.coded_rows import CodedRows
 from topicgraph.io.in_memory import as_records, documents_of
@@ -44,6 +44,7 @@ from topicgraph.support.checks import Count, check_value
 from topicgraph.support.console import plain_console
 from topicgraph.support.defaults import RECOMMENDED
 from topicgraph.support.files import FilePath
+from topicgraph.text.documents import chunk_rows
 from topicgraph.topics import edits
 from topicgraph.topics.audited import check_of
 from topicgraph.topics.edits import TopicKey
@@ -260,11 +261,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
         """
         state, documents = self._state(), documents_of(docs)
         ids, names = state.topics.ids, state.topics.names
-        starts = range(0, len(documents) or 1, CHUNK_ROWS)
-        chunks = zip(starts, state.label_chunks(documents, embeddings), strict=True)
+        chunks = zip(chunk_rows(documents), state.label_chunks(documents, embeddings), strict=True)
         return mentions_table(
-            (start, mention_columns(found.mentions, documents[start:][:CHUNK_ROWS], ids, names))
-            for start, found in chunks
+            (rows.start, mention_columns(found.mentions, documents[rows], ids, names))
+            for rows, found in chunks
         )
 
     def score(self, X: Docs, y: object = None, *, embeddings: ArrayLike | None = None) -> float:

@@ -11,6 +11,7 @@ from tokenizers import pre_tokenizers as pre
 from topicgraph.models.distilled.pieces import Pieces
 from topicgraph.models.distilled.subwords import Subwords, is_separable
 from topicgraph.text.strings import encodable
+from topicgraph.text.tokens.spaced import Spaced
 
 PARTS = [*"     \n\t\x1c\x85\xa0\0\u0301\u200b\ud800é登Σİ´▁.#1", "top", "up", "Card", "[UNK]"]
 rng = random.Random(0)
@@ -35,6 +36,7 @@ def after_spaces(step):
     [
         ((normalizers.BertNormalizer(), pre.BertPreTokenizer()), True),
         ((normalizers.Sequence([normalizers.NFKC()]), after_spaces(pre.Metaspace())), True),
+        ((normalizers.BertNormalizer(), pre.BertPreTokenizer(), ["p.1"]), True),
         ((None, pre.Whitespace()), True),
         ((None, after_spaces(pre.Metaspace(prepend_scheme="first"))), False),
         ((None, pre.Metaspace()), False),
@@ -48,7 +50,7 @@ def after_spaces(step):
 def test_subwords_are_the_tokenizers_own(parts, expected, has_marks_on_spaces):
     tokenizer = trained(*parts)
     texts = [text for text in TEXTS if has_marks_on_spaces or " \u0301" not in " " + text]
-    ids, offsets = Subwords(tokenizer).read(texts)
+    ids, offsets = Subwords(tokenizer).read(Spaced.of(texts))
     found = [row.tolist() for row in np.split(ids, offsets[1:-1])]
     assert found == [tokenizer.encode(encodable(text)).ids for text in texts]
     assert is_separable(tokenizer) == expected
@@ -60,8 +62,8 @@ def test_a_space_stays_with_the_marks_on_it(monkeypatch):
     monkeypatch.setattr(
         subwords, "_encode", lambda texts: asked.extend(texts) or [[0]] * len(texts)
     )
-    subwords.read(["a é"])
-    subwords.read(["a \u0341\u0341 é"])
+    subwords.read(Spaced.of(["a é"]))
+    subwords.read(Spaced.of(["a \u0341\u0341 é"]))
     assert asked == ["a", "é", "a \u0341\u0341 é"]
 
 

@@ -1,11 +1,12 @@
 import csv
+import io
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicgraph.report.csv_safe import open_csv, safe_cell, write_csv
+from topicgraph.report.csv_safe import CsvWriter, open_csv, safe_cell, write_csv
 
 
 @pytest.mark.parametrize(
@@ -24,6 +25,17 @@ def test_headers_are_escaped_and_missing_values_are_blank(tmp_path):
     table = pd.DataFrame({"=name": ["@a", None], "score": [float("nan"), -0.5], "size": [1, 2]})
     write_csv(table, tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_bytes() == b"'=name,score,size\r\n'@a,,1\r\n,-0.5,2\r\n"
+
+
+CELLS = st.text('=-1a é,"\r\n\0\ud800', max_size=4) | st.floats() | st.integers() | st.booleans()
+
+
+@given(st.lists(st.lists(CELLS | st.none(), min_size=3, max_size=3), min_size=1, max_size=3))
+def test_the_bytes_are_those_of_the_csv_module(columns):
+    ours, theirs = io.StringIO(), io.StringIO()
+    CsvWriter(ours).write_columns(columns)
+    csv.writer(theirs).writerows(map(safe_cell, row) for row in zip(*columns, strict=True))
+    assert ours.getvalue() == theirs.getvalue()
 
 
 @given(st.lists(st.text(st.sampled_from('=-1a é,"\r\n\0\ud800') | st.characters()), min_size=1))

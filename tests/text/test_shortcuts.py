@@ -6,8 +6,10 @@ import re
 import numpy as np
 import pytest
 
+from topicgraph.text import documents
+from topicgraph.text.strings import single_spaced
 from topicgraph.text.terms.lookup import Lookup
-from topicgraph.text.tokens import memo, tokenizer
+from topicgraph.text.tokens import memo, scanner, tokenizer
 
 
 @pytest.mark.parametrize("size", [0, 1, 3_000])
@@ -18,6 +20,30 @@ def test_a_lookup_finds_its_keys_and_nothing_else(size, dtype):
     is_key, places = Lookup(keys).find(numbers)
     assert np.flatnonzero(is_key).tolist() == list(range(size))
     np.testing.assert_array_equal(keys[places[is_key]], numbers[:size])
+
+
+def test_many_texts_are_scanned_as_few_are(monkeypatch):
+    rng, parts = random.Random(0), [*"   \n\t\xa0\x1c\ud800é登.-'1", "top", "Up", "<b>", "&amp;"]
+    texts = ["".join(rng.choices(parts, k=rng.randrange(9))) for _ in range(2_000)]
+    texts[700] = ["a", "token list"]
+    monkeypatch.setattr(documents, "CHUNK_CHARACTERS", 2_000)
+    many = scanner.scan(texts, tokenizer.split_for_phrases)
+    monkeypatch.setattr(scanner, "_MANY", len(texts) + 1)
+    few = scanner.scan(texts, tokenizer.split_for_phrases)
+    assert (many.words, many.corpus.fingerprint) == (few.words, few.corpus.fingerprint)
+    np.testing.assert_array_equal(many.breaks, few.breaks)
+
+
+def test_a_chunk_ends_at_its_rows_or_its_characters(monkeypatch):
+    monkeypatch.setattr(documents, "CHUNK_ROWS", 3)
+    monkeypatch.setattr(documents, "CHUNK_CHARACTERS", 10)
+    texts = ["", "a", "b", "c", "d" * 9, "e" * 50, "f"]
+    assert [len(texts[rows]) for rows in documents.chunk_rows(texts)] == [3, 2, 1, 1]
+
+
+def test_only_the_space_is_both_white_and_printable():
+    assert [c for c in map(chr, range(0x3001)) if c.isspace() and c.isprintable()] == [" "]
+    assert {single_spaced(text) for text in (" a b ", "a  b", "a\xa0b\n")} == {"a b"}
 
 
 def test_a_memo_stays_small(monkeypatch):

@@ -17,7 +17,7 @@ from topicgraph.analysis.chance import (
     clear_difference,
     ratio,
 )
-from topicgraph.analysis.result import Result
+from topicgraph.analysis.result import Result, once_per_result
 from topicgraph.analysis.shares import by_group, by_period
 from topicgraph.io.dates.periods import Periods
 
@@ -76,6 +76,7 @@ class Changes:
     mix: list[Shift]
 
 
+@once_per_result
 def find_changes(result: Result, periods: Periods) -> Changes:
     timeline = _Timeline(result, periods)
     running = np.cumsum(timeline.totals.sum(axis=0))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TypeVar
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
@@ -37,6 +38,8 @@ SHARE_OF_MENTIONS = (
     "A share is that of the texts that mention a topic. A text can mention several, so the "
     "shares add up to more than 100%."
 )
+
+_Analysis = TypeVar("_Analysis", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -261,6 +264,20 @@ class Result(Placed):
         """The metrics that have a value, by key, the most telling first."""
         values = {key: self.metrics.get(key) for key in SCORE_NAMES}
         return {key: v for key, v in values.items() if v is not None and np.isfinite(v)}
+
+
+def once_per_result(function: _Analysis) -> _Analysis:
+    """For an analysis that the page, the tables and the terminal all ask for."""
+    found: WeakKeyDictionary[Result, tuple[tuple, Any]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def remembered(result: Result, *arguments: Any) -> Any:
+        last = found.get(result)
+        if last is None or list(map(id, last[0])) != list(map(id, arguments)):
+            last = found[result] = arguments, function(result, *arguments)
+        return last[1]
+
+    return cast(_Analysis, remembered)
 
 
 def probabilities(theta: np.ndarray, assignments: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtrc
 
-from topicgraph.analysis.result import Result
+from topicgraph.analysis.result import Result, once_per_result
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.detection import detect_stop_words
 from topicgraph.text.stop_words import is_lone_character
@@ -37,6 +37,7 @@ class Phrase:
     row: int
 
 
+@once_per_result
 def rising_phrases(result: Result, n: int = 12) -> list[Phrase]:
     """Up to ``n`` phrases that set apart the texts that do not fit, the commonest first."""
     if not result.misfits.any():

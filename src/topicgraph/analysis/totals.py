@@ -11,13 +11,13 @@ from scipy import sparse
 
 from topicgraph.analysis.opinions import Opinions
 from topicgraph.io.columns.spellings import usual_spellings
-from topicgraph.io.dates.days import day_part
+from topicgraph.io.dates.days import day_parts
 from topicgraph.io.records import ROLES, Records
 from topicgraph.support.matrices import membership
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.labels import Labels
 
-_DOCUMENTS, _OF_TOPIC, _OF_PARENT = range(3)  # What a row of a running table counts.
+_COUNTS = 3  # the last columns of a running table
 
 
 class Placed:
@@ -64,7 +64,7 @@ class Totals(Placed):
 
     Attributes:
         of_topics, of_parents: For each entry, the documents that mention each topic or parent.
-            Where documents are streamed, these counts have entries of their own, of size 0.
+            Where documents are streamed, a mention counts in the entry of its own topic.
         opinions: The sums of their tones and scores, where they are streamed and have either.
     """
 
@@ -103,8 +103,9 @@ class Totals(Placed):
 class RunningTotals:
     """The sum of chunks' counts, in memory that follows the kinds and not the documents.
 
-    A table's columns are a topic, a status, whether it fits, a code for each role, what the row
-    counts, and a size. A row that counts a parent's mentions has its number for a topic.
+    A table's columns are a kind, and its counts. A kind is a topic, a status, whether it fits and a
+    code for each role. The counts are the documents whose main topic that is, those that mention
+    it, and those in which it is the first of its parent's topics.
     """
 
     def __init__(self) -> None:
@@ -115,19 +116,17 @@ class RunningTotals:
     def of(cls, records: Records, labels: Labels, parents: Sequence[str]) -> Self:
         """One chunk's. Of a time, only the day is kept."""
         self, blank = cls(), [""] * len(records)
-        days = list(map(day_part, records.times)) if records.times else blank
+        days = day_parts(records.times) if records.times else blank
         cells = records.labels or blank, records.groups or blank, days
         fits = labels.topics >= 0 if labels.fits is None else labels.fits
         placed = labels.topics, labels.status, fits
-        counts = np.full((len(records), 2), (_DOCUMENTS, 1))
-        documents = np.column_stack([*placed, *map(self._encode, ROLES, cells), counts])
-        members = labels.mentions.members(len(records), len(parents))
-        tables = [documents]
-        for level, matrix in (_OF_TOPIC, members), (_OF_PARENT, of_parents(members, parents)):
-            rows, columns = matrix.nonzero()
-            tables.append(mentions := documents[rows])
-            mentions[:, 0], mentions[:, -2] = columns, level
-        self._tables = [np.vstack(tables)]
+        kinds = np.column_stack([*placed, *map(self._encode, ROLES, cells)])
+        documents = np.column_stack([kinds, np.tile([1, 0, 0], (len(kinds), 1))])
+        rows, topics = labels.mentions.members(len(records), len(parents)).nonzero()
+        families = rows.astype(np.int64) * len(parents) + parent_numbers(parents)[topics]
+        mentions = np.column_stack([topics, kinds[rows, 1:], np.tile([0, 1, 0], (len(rows), 1))])
+        mentions[np.unique(families, return_index=True)[1], -1] = 1
+        self._tables = [_summed([documents, mentions])]
         return self
 
     def add(self, other: Self) -> None:
@@ -136,16 +135,17 @@ class RunningTotals:
             table[:, column] = self._encode(role, list(other._codes[role]))[table[:, column]]
         self._tables.append(table)
         if sum(map(len, self._tables)) > 2 * len(self._tables[0]):
-            self._tables = [self._sum()]
+            self._tables = [_summed(self._tables)]
 
     def finish(self, sample: Records, misfits_apart: bool, parents: Sequence[str]) -> Totals:
         """The groups and labels get their commonest spelling, in the ``sample`` too."""
-        topics, status, fits, *coded, levels, numbers = self._sum().T
-        sizes = np.where(levels == _DOCUMENTS, numbers, 0)
+        table = _summed(self._tables).astype(np.int64)
+        topics, status, fits, *coded, sizes, of_topic, of_parent = table.T
 
-        def mentions(level: int, width: int) -> sparse.csr_array:
-            rows = np.flatnonzero(levels == level)
-            return sparse.csr_array((numbers[rows], (rows, topics[rows])), (len(sizes), width))
+        def mentions(counts: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
+            rows = np.flatnonzero(counts)
+            shape = len(sizes), len(set(columns.tolist()))
+            return sparse.csr_array((counts[rows], (rows, columns[topics[rows]])), shape)
 
         columns = {}
         for role, codes in zip(ROLES, coded, strict=True):
@@ -158,7 +158,10 @@ class RunningTotals:
                 values = [usual[value] for value in values]
                 setattr(sample, role, [usual[cell] for cell in cells])
             columns[role] = np.array(values, object)[codes].tolist()
-        spoken = mentions(_OF_TOPIC, len(parents)), mentions(_OF_PARENT, len(set(parents)))
+        spoken = (
+            mentions(of_topic, np.arange(len(parents))),
+            mentions(of_parent, parent_numbers(parents)),
+        )
         return Totals(sizes, *spoken, topics, status, fits > 0, misfits_apart, **columns)
 
     def _encode(self, role: str, cells: Sequence[str]) -> np.ndarray:
@@ -167,8 +170,18 @@ class RunningTotals:
             codes.setdefault(cell, len(codes))
         return np.fromiter(map(codes.__getitem__, cells), int, len(cells))
 
-    def _sum(self) -> np.ndarray:
-        import pandas as pd
 
-        table = pd.DataFrame(np.vstack(self._tables), copy=False)
-        return table.groupby(list(table.columns[:-1]), as_index=False).sum().to_numpy()
+def _summed(tables: Sequence[np.ndarray]) -> np.ndarray:
+    """One row for each kind in these running tables, in order."""
+    table = np.vstack(tables, dtype=np.int32)
+    keys = np.zeros(len(table), np.int64)
+    for column in table.T[:-_COUNTS]:
+        width = int(column.max(initial=0)) + 2  # A topic may be -1.
+        if keys.max(initial=0) > 2**62 // width:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * width + column + 1
+    order = np.argsort(keys, kind="stable")  # Each table is sorted already, which this exploits.
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    summed = table[order[starts]]
+    summed[:, -_COUNTS:] = np.add.reduceat(table[order, -_COUNTS:], starts)
+    return summed

@@ -26,6 +26,7 @@ from topicgraph.models.tone.tone_reader import ToneReader
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.support.recall import FORGETFUL, Recall
 from topicgraph.text.cleaning.cleaner import describe
+from topicgraph.text.documents import chunk_rows
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text
 from topicgraph.topics.audited import Audited
@@ -35,8 +36,6 @@ from topicgraph.training.data import Inputs
 from topicgraph.vectors.embeddings import check_channels, checked_vectors, sentence_vectors
 from topicgraph.vectors.sentences import SentenceEncoder
 from topicgraph.wording import worded
-
-CHUNK_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -152,8 +151,7 @@ class Fitted:
         documents = documents_of(docs)
         has_vectors = embeddings is not None and not self.model.is_taught
         vectors = checked_vectors(documents, embeddings) if has_vectors else None
-        for start in range(0, len(documents) or 1, CHUNK_ROWS):
-            rows = slice(start, start + CHUNK_ROWS)
+        for rows in chunk_rows(documents):
             yield self.label(documents[rows], None if vectors is None else vectors[rows])
 
     def labelled(self, reading: Reading, placed: Placement) -> Labelled:

@@ -11,13 +11,13 @@ from topicgraph.io.columns.names import unique_names
 from topicgraph.io.columns.spellings import usual_spellings
 from topicgraph.io.records import Records
 from topicgraph.io.table import as_cell
-from topicgraph.text.documents import as_document, as_documents, cell_text
+from topicgraph.text.documents import as_documents, cell_text, checked_documents
 
 
 def documents_of(docs: object) -> list[Any]:
     """Each document as a string or a token list."""
     given = docs.texts if isinstance(docs, Records) else as_documents(docs)
-    return [as_document(doc, row) for row, doc in enumerate(given)]
+    return checked_documents(given)
 
 
 def as_records(docs: object, **columns: Iterable[object] | None) -> Records:

@@ -66,11 +66,18 @@ class TextFile:
         inside = islice(self._all_lines(True), self.only.start - 1, self.only.stop - 1)
         return chain([""] * (self.only.start - 1), inside)
 
-    def _all_lines(self, any_end: bool) -> Iterator[str]:
+    def has_doubled_ends(self) -> bool:
+        """A program that writes CRLF to a Windows text stream ends its lines with CR CR LF."""
+        start = self._start()
+        return start.count("\r\r\n") == start.count("\n") > 0
+
+    def _start(self) -> str:
         with self.open(newline="") as text:
-            start = text.read(2**16)
-        # A program that writes CRLF to a Windows text stream ends its lines with CR CR LF.
-        is_doubled = start.count("\r\r\n") == start.count("\n") > 0
+            return text.read(2**16)
+
+    def _all_lines(self, any_end: bool) -> Iterator[str]:
+        start = self._start()
+        is_doubled = self.has_doubled_ends()
         is_mac = start.count("\r") - start.count("\r\n") > start.count("\n")
         with self.open(None if (any_end or is_mac) and not is_doubled else "\n") as text:
             for line in text:

@@ -11,14 +11,14 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.spellings import usual_spellings
-from topicgraph.io.dates.days import day_part
+from topicgraph.io.dates.days import day_parts
 from topicgraph.io.in_memory import as_records
 from topicgraph.io.records import Records, joined, require_alike, selected
 from topicgraph.io.role_columns import missing_columns, with_columns
 from topicgraph.io.samples import RowSample, TextSample
 from topicgraph.store.rows import RowFile
 from topicgraph.support.console import progress_bar
-from topicgraph.text.documents import as_document
+from topicgraph.text.documents import as_document, chunk_rows
 
 IN_MEMORY = 200_000  # Up to this many documents are held whole.
 SAMPLE = 50_000
@@ -57,7 +57,7 @@ class Intake:
     def of(cls, records: Records) -> Self:
         """Documents that are in memory are one chunk."""
         records = with_columns(records, missing_columns(records))
-        days = Counter(map(day_part, records.times or ()))
+        days = Counter(day_parts(records.times or ()))
         return cls(records, records, len(records), days, [Chunk(records)])
 
     @classmethod
@@ -70,10 +70,11 @@ class Intake:
         shown = RowSample(SAMPLE)
         rng = np.random.default_rng(0)
         with rows.appending(about) as append, progress_bar("Reading", None, verbose) as bar:
-            for number, chunk in enumerate(map(append, chunks)):
+            pieces = chain.from_iterable(map(in_pieces, chunks))
+            for number, chunk in enumerate(map(append, pieces)):
                 intake.chunks.append(Chunk(partial(rows.chunk, number), intake.count))
                 intake.count += len(chunk)
-                intake.days.update(map(day_part, chunk.times or ()))
+                intake.days.update(day_parts(chunk.times or ()))
                 shown.add(chunk, rng.random(len(chunk)))
                 if size:
                     texts.add(chunk.texts)
@@ -122,10 +123,10 @@ def take_in(
     return Intake.of(as_records(docs, **columns))
 
 
-def in_pieces(records: Records, size: int) -> Iterator[Records]:
-    """So that a run that was held whole can be streamed when it is read back."""
-    for start in range(0, len(records), size):
-        rows = range(start, min(start + size, len(records)))
+def in_pieces(records: Records) -> Iterator[Records]:
+    """Pieces that a worker can label in little memory."""
+    for piece in chunk_rows(records.texts):
+        rows = range(piece.start, piece.stop)
         yield records if len(rows) == len(records) else selected(records, rows)
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -173,7 +174,7 @@ class Labeller:
         try:
             chunks = intake.checked(read_chunks(path, **reading, respell=False))
             with self._writer(name) as writer:
-                for records in chunks:
+                for records in chain.from_iterable(map(intake.in_pieces, chunks)):
                     start = total.documents
                     rows, counts = self._chunk(Chunk(records, start))
                     writer.append(rows)

@@ -12,7 +12,7 @@ import yaml
 
 from topicgraph.fitting.carried import Carried, named_columns
 from topicgraph.fitting.fit import timed
-from topicgraph.fitting.fitted import CHUNK_ROWS, Fitted, Labelled
+from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.io.dates.periods import Periods
 from topicgraph.io.records import Records
 from topicgraph.io.scores.scale import Scale
@@ -134,7 +134,7 @@ class Output:
             intake = take_in(docs, columns, texts_needed if self.writes else float("inf"), stream)
             if self.writes and self.settings.workbook and not intake.is_streamed:
                 with self._row_file().appending(about) as append:
-                    for piece in in_pieces(intake.shown, CHUNK_ROWS):
+                    for piece in in_pieces(intake.shown):
                         append(piece)
         self.say(*intake.shown.notes)
         self._read_dates(intake)

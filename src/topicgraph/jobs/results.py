@@ -26,7 +26,7 @@ from topicgraph.io.role_columns import grouping_columns
 from topicgraph.jobs.description import Outcome, describe
 from topicgraph.jobs.head_start import load_for_results
 from topicgraph.jobs.history import ledger_with
-from topicgraph.jobs.intake import Chunk, Intake, checked
+from topicgraph.jobs.intake import Chunk, Intake, checked, in_pieces
 from topicgraph.jobs.output import Order, Output, open_output
 from topicgraph.jobs.part_dates import require_readable_dates
 from topicgraph.jobs.report_settings import ReportSettings
@@ -224,8 +224,9 @@ def write_labels(fitted: Fitted, chunks: Iterable[Any], order: Order) -> None:
             for records in checked(chunks):
                 out.protect(records)
                 out.say(*records.notes)
-                yield Chunk(records, start)
-                start += len(records)
+                for piece in in_pieces(records):
+                    yield Chunk(piece, start)
+                    start += len(piece)
 
         labeller = out.labeller(fitted, fitted.model.runs_in_workers, with_matrix=True)
         done = replace(labeller, for_history=False).label_chunks(placed(), None, out.verbose)

@@ -8,7 +8,7 @@ from typing import Any
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
-from topicgraph.fitting.fitted import CHUNK_ROWS, Fitted, Labelled
+from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.fitting.settings import check_tone, sentence_encoder_of
 from topicgraph.fitting.tone import NoTeacherError, with_tone
 from topicgraph.io.reader import read_chunks
@@ -18,6 +18,7 @@ from topicgraph.io.scores.bounds import stated_bounds
 from topicgraph.io.scores.column import settle_scale
 from topicgraph.io.scores.scale import UNNAMED, Scale
 from topicgraph.io.table import EmptyFileError
+from topicgraph.text.documents import CHUNK_ROWS
 from topicgraph.wording import Message, hint
 
 _PARTS_LOOKED_AT = 50

@@ -43,6 +43,7 @@ MAX_ROWS = 200_000
 MAX_CELLS = 4_000_000
 MAX_COLUMNS = 16_384
 MAX_CELL_LENGTH = 32_767  # In UTF-16 units.
+_SURELY_SHORT = MAX_CELL_LENGTH // 2
 CUT = " […]"
 
 HIDDEN = ("key", "original_name", "original_parent")
@@ -240,8 +241,8 @@ def _within_limits(title: str, sheet: Sheet, home: str, notes: list[str]) -> She
     """As much of a sheet as Excel opens in comfort, with a note for whatever is left out."""
     headings, length = list(sheet)[:MAX_COLUMNS], max(map(len, sheet.values()))
     kept = min(length, MAX_ROWS, MAX_CELLS // len(headings))
-    cells = {heading: list(map(_cell, sheet[heading][:kept])) for heading in headings}
-    cut = sum(_too_long(value) for heading in headings for value in _texts(sheet[heading][:kept]))
+    cells = {heading: _cells(sheet[heading][:kept]) for heading in headings}
+    cut = sum(_count_too_long(sheet[heading][:kept]) for heading in headings)
     limits = {
         f"has the first {kept:,} of {length:,} rows": kept < length,
         f"has the first {len(headings):,} of {len(sheet):,} columns": len(headings) < len(sheet),
@@ -259,12 +260,27 @@ def _texts(cells: Iterable[Any]) -> Iterable[str]:
     return (cell for cell in cells if isinstance(cell, str))
 
 
+def _count_too_long(cells: Iterable[Any]) -> int:
+    long = [cell for cell in cells if isinstance(cell, str) and len(cell) > _SURELY_SHORT]
+    return sum(map(_too_long, long))
+
+
 def _too_long(text: str) -> bool:
-    return len(text) > MAX_CELL_LENGTH // 2 and len(_utf16(text)) > 2 * MAX_CELL_LENGTH
+    return len(text) > _SURELY_SHORT and len(_utf16(text)) > 2 * MAX_CELL_LENGTH
 
 
 def _utf16(text: str) -> bytes:
     return storable(text).encode("utf-16-le")
+
+
+def _cells(values: Sequence[Any]) -> list[Any]:
+    """``_cell`` of each. One look at a column's text shows that most need no care."""
+    texts = [value for value in values if isinstance(value, str)]
+    whole = "".join(texts)
+    is_long = max(map(len, texts), default=0) > _SURELY_SHORT
+    if is_long or "<r>" in whole or storable(whole) != whole:
+        return list(map(_cell, values))
+    return [value or None if isinstance(value, str) else value for value in values]
 
 
 def _cell(value: Any) -> Any:

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from topicgraph.fitting.carried import Carried, named_columns
-from topicgraph.fitting.fitted import CHUNK_ROWS
 from topicgraph.io.columns.names import fold
 from topicgraph.io.formats.delimited import MAX_CELL_CHARACTERS
 from topicgraph.io.own_results import unrecorded_files
 from topicgraph.io.records import ROLES, Records
 from topicgraph.report.csv_safe import looks_guarded
 from topicgraph.store.run_files import run_file
+from topicgraph.text.documents import CHUNK_ROWS
 
 _OWN_COLUMNS = 6  # The user's come after these, of which the id and the text are the first.
 

@@ -31,6 +31,13 @@ class Corpus:
             raise ValueError(f"Word ids must be between 0 and {num_words - 1}.")
         return cls(token_ids, offsets, num_words)
 
+    @classmethod
+    def from_packed(cls, documents: Sequence[bytes]) -> Self:
+        """From each document's ids as the bytes of 32-bit integers."""
+        token_ids = np.frombuffer(b"".join(documents), np.int32)
+        offsets = np.cumsum([0, *map(len, documents)], dtype=np.int64) // token_ids.itemsize
+        return cls(token_ids, offsets, int(token_ids.max(initial=-1)) + 1)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

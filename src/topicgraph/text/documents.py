@@ -4,7 +4,7 @@ import datetime
 import numbers
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ import numpy as np
 from topicgraph.errors import TopicGraphError
 
 MAX_DOCUMENT_LENGTH = 5_000_000
+CHUNK_ROWS = 20_000
+CHUNK_CHARACTERS = 4_000_000
 
 
 def as_documents(docs: object) -> Iterable[Any]:
@@ -53,6 +55,29 @@ def as_document(doc: object, row: int) -> str | Sequence[object]:
             f"limit is {MAX_DOCUMENT_LENGTH:,}. Split it into several documents."
         )
     return content
+
+
+def checked_documents(docs: Iterable[object]) -> list[Any]:
+    """``as_document`` of each. Strings, which they mostly are, are checked all at once."""
+    given: list[Any] = list(docs)
+    if set(map(type, given)) == {str} and max(map(len, given)) <= MAX_DOCUMENT_LENGTH:
+        return given
+    return [as_document(doc, row) for row, doc in enumerate(given)]
+
+
+def chunk_rows(documents: Sequence[Sized]) -> list[slice]:
+    """The documents in chunks, which take about the same memory however long the texts are.
+
+    No documents are one empty chunk.
+    """
+    starts = np.cumsum([0, *map(len, documents)])
+    chunks = []
+    start = 0
+    while start < len(documents):
+        full = int(np.searchsorted(starts, starts[start] + CHUNK_CHARACTERS))
+        chunks.append(slice(start, min(full, start + CHUNK_ROWS, len(documents))))
+        start = chunks[-1].stop
+    return chunks or [slice(0, 0)]
 
 
 def cell_text(cell: object) -> str | None:

@@ -31,9 +31,15 @@ def encodable(text: str) -> str:
     return text if text.isascii() else _SURROGATES.sub("\ufffd", text)
 
 
+def single_spaced(text: str) -> str:
+    """With one space for each stretch of white space, and none at either end."""
+    # The space is the only white space that is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def one_line(text: str, limit: int = 200) -> str:
     """At most ``limit`` characters, with no line break or control character."""
-    text = " ".join(_CONTROLS.sub(" ", encodable(text)).split())
+    text = single_spaced(text if text.isprintable() else _CONTROLS.sub(" ", encodable(text)))
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 

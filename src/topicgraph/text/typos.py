@@ -1,9 +1,8 @@
 """Mending a word that is one slip of the finger from a known one."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
-from operator import ne
 
 import numpy as np
 
@@ -30,14 +29,18 @@ class Speller:
         self._is_word = is_word
         self._mended = Memo(partial(_WORD.sub, self._nearest))
 
-    def mend(self, texts: Sequence[str]) -> dict[int, str]:
-        """The mended form of each text that has a slip, by its row."""
-        spaced = Spaced.of(texts)
-        mended = list(map(self._mended.__getitem__, spaced.words))
-        has_slip = np.fromiter(map(ne, mended, spaced.words), bool, len(mended))
+    def mend(self, spaced: Spaced, rows: np.ndarray) -> dict[int, str]:
+        """The mended form of each text that has a slip, among those at ``rows``."""
+        words = list(spaced.words)
+        has_slip = np.zeros(len(words), bool)
+        for i in np.flatnonzero(np.bincount(spaced.corpus.select(rows).token_ids)).tolist():
+            word = words[i]
+            if _WORD.search(word) and (mended := self._mended[word]) != word:
+                words[i] = mended
+                has_slip[i] = True
         return {
-            row: " ".join(map(mended.__getitem__, spaced.corpus[row].tolist()))
-            for row in spaced.rows_with(has_slip).tolist()
+            row: " ".join(map(words.__getitem__, spaced.corpus[row].tolist()))
+            for row in np.intersect1d(rows, spaced.rows_with(has_slip)).tolist()
         }
 
     def _nearest(self, match: re.Match[str]) -> str:

@@ -7,11 +7,11 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from topicgraph.io.dates.days import day_part
+from topicgraph.io.dates.days import day_parts
 from topicgraph.io.records import Records
 from topicgraph.io.scores.scale import Scale
 from topicgraph.text.preprocessor import STATUSES
-from topicgraph.text.strings import as_text
+from topicgraph.text.strings import as_text, single_spaced
 from topicgraph.topics.labels import Labels
 
 _SHORT = 24  # bytes; several people may well write the same text of this length
@@ -106,13 +106,13 @@ class Draft:
     ) -> Self:
         blank = [""] * len(records)
         # Another export of the same rows may break its lines differently.
-        texts = [_bytes(" ".join(as_text(text).split())) for text in records.texts]
-        dates, days = _encoded(map(day_part, records.times or blank))
+        texts = _bytes(map(single_spaced, map(as_text, records.texts)))
+        dates, days = _encoded(day_parts(records.times or blank))
         names, groups = _encoded(records.groups or blank)
         scores = scale.read(records.scores)[0] if scale and records.scores else np.nan
         facts = Facts(
             texts=_checksums(texts),
-            ids=_checksums(_bytes(str(cell).strip()) for cell in records.ids or blank),
+            ids=_checksums(_bytes(map(str.strip, map(str, records.ids or blank)))),
             is_short=np.array([len(text) <= _SHORT for text in texts]),
             days=days,
             groups=groups,
@@ -140,17 +140,21 @@ def id_number(topic_id: str) -> int:
     return int(topic_id.removeprefix("T"))
 
 
-def _bytes(text: str) -> bytes:
-    return text.encode(errors="replace")
+def _bytes(texts: Iterable[str]) -> list[bytes]:
+    return [text.encode("utf-8", "replace") for text in texts]
 
 
-def _checksums(values: Iterable[bytes]) -> np.ndarray:
-    digests = (hashlib.blake2b(v, digest_size=8).digest() if v else bytes(8) for v in values)
+def _checksums(values: list[bytes]) -> np.ndarray:
+    start = hashlib.blake2b(digest_size=8).copy  # which takes half as long as a new one
+    digests = []
+    for value in values:
+        digest = start()
+        digest.update(value)
+        digests.append(digest.digest() if value else bytes(8))
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def _encoded(cells: Iterable[str]) -> tuple[list[str], np.ndarray]:
+def _encoded(cells: Sequence[str]) -> tuple[list[str], np.ndarray]:
     """The distinct cells, and each cell's place among them."""
-    places: dict[str, int] = {}
-    codes = np.array([places.setdefault(cell, len(places)) for cell in cells], np.int32)
-    return list(places), codes
+    places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+    return list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))

@@ -4,12 +4,16 @@ One rule counts every run: a text is in its topic whether or not it fits it well
 texts fit it better than later ones do, so any other rule would show a fall after the fit.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
 from typing import Self
 
 import numpy as np
 
 from topicgraph.analysis.history.ledger import Run
+
+_BLOCK_ROWS = 1_000_000  # Summing takes three times the memory that the rows do.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,13 @@ class Tally:
 
 def tally(run: Run, parts: np.ndarray, num_parts: int, heirs: np.ndarray) -> Tally:
     """``parts`` has each row's, and ``heirs`` today's topic for each id's number."""
+    blocks = np.array_split(np.arange(len(parts)), len(parts) // _BLOCK_ROWS + 1)
+    runs = (replace(run, facts=run.facts.take(b), marks=run.marks.take(b)) for b in blocks)
+    tallies = (_tally(one, parts[b], num_parts, heirs) for one, b in zip(runs, blocks, strict=True))
+    return reduce(add, tallies)
+
+
+def _tally(run: Run, parts: np.ndarray, num_parts: int, heirs: np.ndarray) -> Tally:
     marks = run.marks
     num_topics = heirs.max() + 1
     topics = heirs[marks.topics]

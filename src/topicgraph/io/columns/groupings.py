@@ -19,7 +19,7 @@ class GroupCount:
         self._rows = 0
 
     def add(self, cells: Iterable[str]) -> None:
-        filled = [cell for cell in cells if cell.strip()]
+        filled = list(filter(str.strip, cells))
         self._values.update(filled)
         self._rows += len(filled)
         if len(self._values) > _ENOUGH:

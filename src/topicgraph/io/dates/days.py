@@ -5,6 +5,7 @@ it settles day against month cell by cell, and fills in what is missing from tod
 """
 
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from topicgraph.io.dates.months import month_number
@@ -30,6 +31,12 @@ _EPOCH = date(1970, 1, 1)
 _EXCEL_EPOCH = date(1899, 12, 30)
 _NEW_YEAR = {(12, 30), (12, 31), (1, 1)}
 _FAR = timedelta(5 * 365)
+
+
+def day_parts(times: Sequence[str]) -> list[str]:
+    """``day_part`` of many cells, which mostly recur."""
+    days = {time: day_part(time) for time in set(times)}
+    return list(map(days.__getitem__, times))
 
 
 def day_part(time: str) -> str:

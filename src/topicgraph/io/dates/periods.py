@@ -10,7 +10,7 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.dates.date_orders import evident_order, order_note
-from topicgraph.io.dates.days import day_part, placeholders, read_days
+from topicgraph.io.dates.days import day_parts, placeholders, read_days
 from topicgraph.text.strings import counted
 from topicgraph.wording import Setting, hint
 
@@ -71,7 +71,7 @@ def parse_periods(
 
     # Without their times, even a million cells have few distinct values.
     distinct: dict[str, int] = {}
-    cell_of = np.array([distinct.setdefault(day_part(time), len(distinct)) for time in times], int)
+    cell_of = np.array([distinct.setdefault(day, len(distinct)) for day in day_parts(times)], int)
     cells = list(distinct)
     sizes = np.bincount(cell_of, sizes).astype(int)
     order = date_order or evident_order(cells, sizes)

@@ -2,20 +2,33 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.io.columns.headers import count_filled, find_header, has_name, is_spaced, shape
+from topicgraph.io.columns.headers import (
+    count_filled,
+    find_header,
+    has_name,
+    is_spaced,
+    is_total,
+    shape,
+)
 from topicgraph.io.columns.names import HEADER_NAMES
 from topicgraph.io.formats.grid import SAMPLE_ROWS, Row, first_rows, grid_table
+from topicgraph.io.formats.regular import RegularFile
 from topicgraph.io.table import Source, Table
 from topicgraph.io.text_files import TextFile
 from topicgraph.wording import hint
 
 MAX_CELL_CHARACTERS = 50_000_000
+# A smaller file is read before Arrow is imported.
+LARGE_BYTES = 2**20
+# More rows than the search for a header looks at.
+_TOP_ROWS = 2 * SAMPLE_ROWS
 _SEPARATORS = "\t;,|"
 # Decoding never gives a lone surrogate, so splitting at one leaves every line whole.
 _ONE_COLUMN = "\udfff"
@@ -93,7 +106,10 @@ class _Dialect:
 def delimited_table(file: TextFile, source: Source) -> Table:
     # The csv module has one limit for the whole process, and 128 kB is less than a long text.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
-    dialect, notes = _settle_quotes(_find_dialect(file, source), source)
+    dialect = _find_dialect(file, source)
+    if table := _regular_table(dialect, source):
+        return table
+    dialect, notes = _settle_quotes(dialect, source)
     table = grid_table(dialect.rows, source, dialect.separator)
     table.rows = (list(map(_unwrap, row)) if '="' in "".join(row) else row for row in table.rows)
     table.notes += notes
@@ -110,6 +126,28 @@ def looks_like_table(file: TextFile) -> bool:
         and all(separator in line for line in lines[1:3] if line)
         for separator in _SEPARATORS
     )
+
+
+def _regular_table(dialect: _Dialect, source: Source) -> Table | None:
+    """A large, regular file's table. Its top rows then say all that a survey of it would."""
+    file, separator = dialect.file, dialect.separator
+    is_plain = dialect == _Dialect(file, separator) and separator in _SEPARATORS
+    if not is_plain or file.path.stat().st_size < LARGE_BYTES:
+        return None
+    _, header = next(dialect.rows(strict=False), (0, [""]))
+    # What a last column without a name is, only all of its cells can tell.
+    is_named = bool(count_filled(header[-1:]))
+    regular = RegularFile.proved(file, separator, header) if is_named else None
+    if regular is None or is_total(regular.last):
+        return None
+    if regular.spans_lines:
+        _refuse_enclosed_rows(dialect, _first_spanning_row(dialect.rows()), source)
+    top = list(islice(dialect.rows(), _TOP_ROWS))
+    table = grid_table(top.__iter__, source, separator)
+    if table.notes or len(table.names) < len(header):
+        return None  # The header is in doubt, or a column has no name and so far no content.
+    table.rows = chain(table.rows, islice(regular.rows(), len(top) - 1, None))
+    return table
 
 
 def _unwrap(cell: str) -> str:
@@ -173,21 +211,14 @@ def _try_separator(dialect: _Dialect, source: Source) -> tuple[_Dialect, tuple |
 def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[str]]:
     """The reading under which no quote swallows rows, and what to tell the user about it."""
     by_line = replace(dialect, by_line=True)
+    rows = dialect.rows()
     try:
-        spanning = _first_spanning_row(dialect)
+        spanning = _first_spanning_row(rows)
+        deque(rows, maxlen=0)  # Reading the rest checks its quotes.
     except _BadQuote as bad:
         line = bad.line
     else:
-        can_be_rows = spanning and dialect.separator != _ONE_COLUMN and source.separator is None
-        if can_be_rows and _is_square(by_line, source) and _are_rows(by_line, spanning):
-            raise TopicGraphError(
-                f"A quote on line {spanning.start:,} of {source.path} encloses lines that look "
-                f"like rows, up to line {spanning[-1]:,}.\n",
-                hint(
-                    "If they are rows, remove that quote; if they are one cell, set "
-                    "{dataset.separator}, and the quotes will be trusted."
-                ),
-            )
+        _refuse_enclosed_rows(dialect, spanning, source)
         return dialect, []
     for other in (replace(dialect, aligned=True), replace(dialect, backslash=True)):
         if _is_square(other, source):
@@ -202,13 +233,27 @@ def _settle_quotes(dialect: _Dialect, source: Source) -> tuple[_Dialect, list[st
     )
 
 
-def _first_spanning_row(dialect: _Dialect) -> range:
-    """The lines of the first row that takes up several. Checks the quotes of the whole file."""
-    lines = range(0)
-    for number, cells in dialect.rows():
-        if not lines and (breaks := "".join(cells).count("\n")):
-            lines = range(number, number + breaks + 1)
-    return lines
+def _first_spanning_row(rows: Iterator[Row]) -> range:
+    """The lines of the first row that takes up several."""
+    for number, cells in rows:
+        if breaks := "".join(cells).count("\n"):
+            return range(number, number + breaks + 1)
+    return range(0)
+
+
+def _refuse_enclosed_rows(dialect: _Dialect, spanning: range, source: Source) -> None:
+    """Two stray quotes may pair up, and make one cell of the rows between them."""
+    by_line = replace(dialect, by_line=True)
+    can_be_rows = spanning and dialect.separator != _ONE_COLUMN and source.separator is None
+    if can_be_rows and _is_square(by_line, source) and _are_rows(by_line, spanning):
+        raise TopicGraphError(
+            f"A quote on line {spanning.start:,} of {source.path} encloses lines that look "
+            f"like rows, up to line {spanning[-1]:,}.\n",
+            hint(
+                "If they are rows, remove that quote; if they are one cell, set "
+                "{dataset.separator}, and the quotes will be trusted."
+            ),
+        )
 
 
 def _are_rows(by_line: _Dialect, lines: range) -> bool:

@@ -14,6 +14,7 @@ from topicgraph.models.distilled.subwords import Subwords
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.strings import encodable
 from topicgraph.text.terms.lookup import Lookup
+from topicgraph.text.tokens.spaced import Spaced
 from topicgraph.text.tokens.tokenizer import normalize
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Pieces:
         special = set(tokenizer.get_added_tokens_decoder())
         subwords = Subwords(tokenizer)
         if len(ids) > limit:
-            used = set(subwords.read([text[:_MAX_CHARACTERS] for text in texts])[0].tolist())
+            used = set(subwords.read(Spaced.of(texts).shortened(_MAX_CHARACTERS))[0].tolist())
             letters = {letter for token, i in ids.items() if i in used for letter in token}
             others = sorted(i for token, i in ids.items() if letters.issuperset(token))
             kept = used | set(others[: max(limit - len(used), 0)])
@@ -87,12 +88,14 @@ class Pieces:
 
     def read(self, texts: Sequence[str]) -> Corpus:
         """Each text's known pieces, as indices into ``known``."""
-        found, offsets = (
-            self._subwords.read([text[: self.max_characters] for text in texts])
-            if self.tokenizer
-            else _runs(texts, self.max_characters)
-        )
-        return self._lookup.known_tokens(found, offsets)
+        if self.tokenizer:
+            return self.read_spaced(Spaced.of(texts))
+        return self._lookup.known_tokens(*_runs(texts, self.max_characters))
+
+    def read_spaced(self, spaced: Spaced) -> Corpus:
+        """The same, with a tokenizer, for texts that have been cut at their spaces already."""
+        found = self._subwords.read(spaced.shortened(self.max_characters))
+        return self._lookup.known_tokens(*found)
 
     def unknown(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Each text's share of unknown runs, and the sum of 128 signs that each of those hashes to.

@@ -1,6 +1,7 @@
 """A teacher's tokenizer, which need not read again what recurs between spaces."""
 
 import json
+import re
 from array import array
 from collections.abc import Sequence
 from itertools import filterfalse
@@ -24,6 +25,9 @@ _MARK = regex.compile(r"[\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]")
 # With more characters than this to a space, as in Chinese, too little recurs.
 _MAX_SPACING = 20
 _REMEMBERED = 100_000  # words
+# Most new words are numbers, codes and typos. BERT's steps only cut such a word at its punctuation.
+_PLAIN = re.compile(r"[a-z0-9!-/:-@]+")
+_PLAIN_PART = re.compile(r"[a-z0-9]+|.")
 
 
 class Subwords:
@@ -32,36 +36,42 @@ class Subwords:
     def __init__(self, tokenizer: "Tokenizer") -> None:
         self._tokenizer = tokenizer
         self._is_separable = is_separable(tokenizer)
-        self._size = tokenizer.get_vocab_size()
+        self._is_bert = _is_bert(tokenizer)
         self._packed: dict[str, bytes] = {}
 
     def is_whole(self, word: str) -> bool:
         """Whether there is one token for ``word``."""
         return len(self._encode([word])[0]) == 1
 
-    def read(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def read(self, spaced: Spaced) -> tuple[np.ndarray, np.ndarray]:
         """The ids of all texts, and the offset of each text among them."""
-        if self._is_separable and _are_spaced(texts):
-            spaced = Spaced.of(texts)
-            if not any(map(_MARK.match, filterfalse(str.isascii, spaced.words))):
-                corpus = spaced.replaced(self._tokens(spaced.words))
-                return corpus.token_ids.astype(np.uint64), corpus.offsets
-        corpus = Corpus.from_lists(self._encode(texts))
+        has_marks = any(map(_MARK.match, filterfalse(str.isascii, spaced.words)))
+        if self._is_separable and _are_spaced(spaced.texts) and not has_marks:
+            corpus = spaced.replaced(self._packed_ids(spaced.words))
+        else:
+            corpus = Corpus.from_lists(self._encode(spaced.texts))
         return corpus.token_ids.astype(np.uint64), corpus.offsets
 
-    def _tokens(self, words: list[str]) -> Corpus:
-        """Each word's ids. Those that are new go through the tokenizer in one batch."""
+    def _packed_ids(self, words: list[str]) -> list[bytes]:
+        """Each word's. Those that are new go through the tokenizer in one batch."""
         known = self._packed  # Another thread may replace it, but none takes words out of it.
+        if self._is_bert:
+            plain = list(filter(_PLAIN.fullmatch, filterfalse(known.__contains__, words)))
+            known.update(zip(plain, self._packed_plain(plain), strict=True))
         new = list(filterfalse(known.__contains__, words))
-        known.update(
-            zip(new, (array("i", ids).tobytes() for ids in self._encode(new)), strict=True)
-        )
-        packed = list(map(known.__getitem__, words))
+        packed = [array("i", ids).tobytes() for ids in self._encode(new)]
+        known.update(zip(new, packed, strict=True))
         if len(known) > _REMEMBERED:
             self._packed = {}
-        ids = np.frombuffer(b"".join(packed), np.int32)
-        offsets = np.cumsum([0, *map(len, packed)]) // ids.itemsize
-        return Corpus(ids, offsets, self._size)
+        return list(map(known.__getitem__, words))
+
+    def _packed_plain(self, words: list[str]) -> list[bytes]:
+        """Straight from the tokenizer's last step, which takes a quarter of its time."""
+        tokenize = self._tokenizer.model.tokenize
+        return [
+            array("i", [token.id for part in parts for token in tokenize(part)]).tobytes()
+            for parts in map(_PLAIN_PART.findall, words)
+        ]
 
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:
         valid = list(map(encodable, texts))
@@ -79,6 +89,15 @@ def is_separable(tokenizer: "Tokenizer") -> bool:
         and all(step["type"] in _SPLITTING | _LOCAL for step in steps)
         and all(step.get("prepend_scheme") != "first" for step in steps)
         and all(token.content.split() == [token.content] for token in added)
+    )
+
+
+def _is_bert(tokenizer: "Tokenizer") -> bool:
+    """Whether it has just BERT's steps, and no added token that a plain word could hold."""
+    steps = _steps(tokenizer.normalizer) + _steps(tokenizer.pre_tokenizer)
+    added = tokenizer.get_added_tokens_decoder().values()
+    return [step["type"] for step in steps] == ["BertNormalizer", "BertPreTokenizer"] and all(
+        token.content.startswith("[") for token in added
     )
 
 

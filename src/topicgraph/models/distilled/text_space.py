@@ -16,6 +16,7 @@ from topicgraph.support.matrices import multiply, principal_axes, unit, unit_row
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.terms.lookup import Lookup
 from topicgraph.text.tokens.scanner import keep_tokens
+from topicgraph.text.tokens.spaced import Spaced
 from topicgraph.text.typos import Speller
 
 CHANNELS = 128
@@ -162,16 +163,18 @@ class TextSpace:
 
     def cut(self, texts: Sequence[str]) -> Corpus:
         """The texts' pieces. A teacher cuts a typo into pieces that the corpus never had."""
-        cut = self.pieces.read(texts)
+        if not self.words:
+            return self.pieces.read(texts)
+        spaced = Spaced.of(texts)
+        cut = self.pieces.read_spaced(spaced)
         is_new = self.rarity[: cut.num_words] == self.rarity.max()
-        has_new = keep_tokens(cut, is_new[cut.token_ids]).lengths > 0
-        rows = np.flatnonzero(has_new).tolist() if self.words else []
-        mended = self._speller.mend([texts[row] for row in rows]) if rows else {}
+        rows = np.flatnonzero(keep_tokens(cut, is_new[cut.token_ids]).lengths)
+        mended = self._speller.mend(spaced, rows) if len(rows) else {}
         if not mended:
             return cut
         again = self.pieces.read(list(mended.values()))
         order = np.arange(len(cut))
-        order[[rows[place] for place in mended]] = len(cut) + np.arange(len(mended))
+        order[list(mended)] = len(cut) + np.arange(len(mended))
         offsets = np.append(cut.offsets, cut.offsets[-1] + again.offsets[1:])
         both = Corpus(np.append(cut.token_ids, again.token_ids), offsets, cut.num_words)
         return both.select(order)

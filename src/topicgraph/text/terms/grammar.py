@@ -181,7 +181,7 @@ def roles_of(words: Sequence[str], is_stop: np.ndarray, listed: dict[str, int]) 
     def role(word: str, stop: bool) -> int:
         if word in listed:
             return listed[word]
-        if _NUMBER.fullmatch(word):
+        if word.isdecimal() or _NUMBER.fullmatch(word):
             return 0
         if not word.isascii() and ENDING.fullmatch(word):
             if NEGATIVE_ENDING.search(word):

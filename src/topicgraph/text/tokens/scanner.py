@@ -1,7 +1,7 @@
 """One pass over documents that leaves integers behind, never the words of the whole corpus."""
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,12 +10,14 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.documents import as_document, as_documents, cell_text
+from topicgraph.text.documents import as_documents, cell_text, checked_documents, chunk_rows
 from topicgraph.text.tokens.markup import strip_markup
 from topicgraph.text.tokens.memo import Memo
+from topicgraph.text.tokens.spaced import Spaced
 from topicgraph.text.tokens.tokenizer import BREAK
 
 _pack_id = struct.Struct("=i").pack
+_MANY = 200  # documents, from which on it pays to find their distinct pieces first
 
 
 @dataclass(frozen=True)
@@ -54,33 +56,49 @@ class _WordIds(dict[Any, bytes]):
 
 def scan(docs: Iterable[object], split: Callable[[str], list[str]]) -> Scan:
     """Read ``docs`` once. ``split`` gives the words of a whitespace-free piece of a string."""
+    documents = checked_documents(as_documents(docs))
     word_ids = _WordIds()
     of_word = word_ids.__getitem__
-    # Most pieces recur, and skip the tokenizer's rules.
-    of_piece = Memo(lambda piece: b"".join(map(of_word, split(piece)))).__getitem__
-    packed, is_text, is_blank, ends = bytearray(), bytearray(), bytearray(), [0]
-    for row, doc in enumerate(as_documents(docs)):
-        content = as_document(doc, row)
-        if isinstance(content, str):
-            packed += b"".join(map(of_piece, strip_markup(content).split()))
-            is_text.append(True)
-            is_blank.append(not content or content.isspace())
+
+    def pack(stretch: str) -> bytes:
+        return b"".join([of_word(word) for piece in stretch.split() for word in split(piece)])
+
+    # What stands between two spaces mostly recurs, and skips the tokenizer's rules.
+    of_stretch = Memo(pack).__getitem__
+
+    def of_document(row: int) -> bytes:
+        if isinstance(content := documents[row], str):
+            return b"".join(map(of_stretch, strip_markup(content).split()))
+        return _of_tokens(content, of_word, row)
+
+    is_text = np.array([isinstance(document, str) for document in documents], bool)
+    packed = bytearray()
+    lengths = []
+    for rows in chunk_rows(documents):
+        if len(documents) >= _MANY and is_text[rows].all():
+            texts: Any = documents[rows]
+            spaced = Spaced.of(list(map(strip_markup, texts)))
+            block = spaced.replaced(list(map(of_stretch, spaced.words)))
         else:
-            try:
-                packed += b"".join(map(of_word, content))
-            except TypeError:
-                raise TopicGraphError(
-                    f"The token list in row {row} (counting from 0) holds something that is not "
-                    "a word. Each document must be a string or a flat list of strings."
-                ) from None
-            is_text.append(False)
-            is_blank.append(len(packed) == ends[-1])
-        ends.append(len(packed))
-    token_ids = np.frombuffer(packed, np.int32)
-    corpus = Corpus(token_ids, np.array(ends, np.int64) // token_ids.itemsize, len(word_ids))
-    texts, blanks = np.frombuffer(is_text, bool), np.frombuffer(is_blank, bool)
-    corpus, words, breaks = _without_breaks(corpus, list(word_ids), texts)
-    return Scan(corpus, words, texts, blanks, breaks)
+            block = Corpus.from_packed(list(map(of_document, range(rows.start, rows.stop))))
+        packed += block.token_ids.data
+        lengths.append(block.lengths)
+    offsets = np.cumsum(np.concatenate([[0], *lengths]), dtype=np.int64)
+    corpus = Corpus(np.frombuffer(packed, np.int32), offsets, len(word_ids))
+    is_space = [isinstance(doc, str) and not doc.strip() for doc in documents]
+    is_blank = np.where(is_text, np.array(is_space, bool), corpus.lengths == 0)
+    corpus, words, breaks = _without_breaks(corpus, list(word_ids), is_text)
+    return Scan(corpus, words, is_text, is_blank, breaks)
+
+
+def _of_tokens(tokens: Sequence[object], of_word: Callable[[Any], bytes], row: int) -> bytes:
+    try:
+        return b"".join(map(of_word, tokens))
+    except TypeError:
+        raise TopicGraphError(
+            f"The token list in row {row} (counting from 0) holds something that is not "
+            "a word. Each document must be a string or a flat list of strings."
+        ) from None
 
 
 def _without_breaks(

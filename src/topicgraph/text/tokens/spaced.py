@@ -7,13 +7,16 @@ from typing import Self
 import numpy as np
 
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.strings import encodable
 
 
 @dataclass(frozen=True, eq=False)
 class Spaced:
-    """``corpus`` has each text as indices into ``words``, which are as typed, and may be empty."""
+    """``corpus`` has the ``texts`` as indices into ``words``.
 
+    The words are as typed, in order of appearance. They may be empty, or hold other white space.
+    """
+
+    texts: Sequence[str]
     words: list[str]
     corpus: Corpus
 
@@ -22,13 +25,25 @@ class Spaced:
         import pyarrow as pa
         import pyarrow.compute as pc
 
-        lists = pc.split_pattern(pa.array(list(map(encodable, texts)), pa.large_string()), " ")
+        # As bytes, since Arrow's strings cannot hold half of a surrogate pair.
+        data = [text.encode("utf-8", "surrogatepass") for text in texts]
+        lists = pc.split_pattern(pa.array(data, pa.large_binary()), " ")
         encoded = lists.values.dictionary_encode()
-        words = encoded.dictionary.to_pylist()
-        return cls(words, Corpus(encoded.indices.to_numpy(), lists.offsets.to_numpy(), len(words)))
+        words = b" ".join(encoded.dictionary.to_pylist()).decode("utf-8", "surrogatepass")
+        corpus = Corpus(
+            encoded.indices.to_numpy(), lists.offsets.to_numpy(), len(encoded.dictionary)
+        )
+        return cls(texts, words.split(" ") if data else [], corpus)
 
-    def replaced(self, tokens: Corpus) -> Corpus:
-        """The texts, with each word's row of ``tokens`` in its place."""
+    def shortened(self, length: int) -> Self:
+        """With no more than ``length`` characters of each text."""
+        if max(map(len, self.texts), default=0) <= length:
+            return self
+        return self.of([text[:length] for text in self.texts])
+
+    def replaced(self, packed: Sequence[bytes]) -> Corpus:
+        """The texts, with each word's tokens in its place. See ``Corpus.from_packed``."""
+        tokens = Corpus.from_packed(packed)
         by_word = tokens.select(self.corpus.token_ids)
         return Corpus(by_word.token_ids, by_word.offsets[self.corpus.offsets], tokens.num_words)
 
