@@ -5,12 +5,18 @@ Memory is the peak of all its processes together. The files need about 4 GB in `
 
 import argparse
 import csv
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -19,16 +25,42 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from common import Table, load_raw
 
-COMMAND = [sys.executable, "-c", "from topicgraph.cli.main import main; main()"]
+MAIN = "from topicgraph.cli.main import main; main()"
+FLAGS = ["--group", "channel", "--time", "created"]
 RARE, RARE_SHARE = "taxes", 0.002
 OPENINGS = ["", "", "Hello, ", "Quick question: ", "Sorry to ask again. ", "Second try. "]
 DETAILS = ["Reference {}.", "My case is {}.", "Ticket {}", "(customer {})", "See order {}."]
+CHANNELS = ["app", "web", "phone", "mail"]
+SHOPS = [f"shop {number}" for number in range(1_000)]
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+TEXTS = {
+    "copies": "one of 13,083 questions",
+    "varied": "halves of two questions, with typos and a made-up name",
+    "long": "twelve of those, a line each, in 1,000 groups",
+}
 
 
-def write_tickets(path: Path, size: int) -> None:
+def varied(rows: np.ndarray, questions: np.ndarray, rng: Random) -> Iterator[str]:
+    """Each question's first half, and the second of another with its intent."""
+    alike = defaultdict(list)
+    for text, label in questions:
+        alike[label].append(text.split())
+    for text, label in rows:
+        own, other = text.split(), rng.choice(alike[label])
+        words = own[: len(own) // 2] + other[len(other) // 2 :]
+        if rng.random() < 0.3:
+            word = words[place := rng.randrange(len(words))]
+            slip = rng.randrange(len(word))
+            words[place] = word[:slip] + rng.choice("aeinrst") + word[slip + 1 :]
+        name = "".join(rng.choices(SYLLABLES, k=rng.randint(2, 4))).title()
+        yield f"{' '.join(words)} I spoke to {name}."
+
+
+def write_tickets(path: Path, size: int, texts: str = "copies") -> None:
     """Questions to a bank, each with its own number, and a few on taxes."""
     bank, other = pd.concat(map(load_raw, ("banking77", "banking77-next"))), load_raw("clinc150")
     common, rare = bank.to_numpy(), other[other.label == RARE][["text", "label"]].to_numpy()
+    questions, rewording = np.vstack([common, rare]), Random(0)
     rng = np.random.default_rng(0)
     days = pd.date_range("2025-01-01", "2025-12-31").strftime("%Y-%m-%d").to_numpy(object)
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -38,7 +70,12 @@ def write_tickets(path: Path, size: int) -> None:
             ids = range(start, min(start + 100_000, size))
             rows, is_rare = rng.choice(common, len(ids)), rng.random(len(ids)) < RARE_SHARE
             rows[is_rare] = rng.choice(rare, is_rare.sum())
-            choices = (OPENINGS, DETAILS, ["app", "web", "phone", "mail"], days)
+            if texts != "copies":
+                rows[:, 0] = list(varied(rows, questions, rewording))
+            if texts == "long":  # A row's intent is that of its first line.
+                lines = [np.roll(rows[:, 0], shift) for shift in range(12)]
+                rows[:, 0] = list(map("\n".join, zip(*lines, strict=True)))
+            choices = (OPENINGS, DETAILS, SHOPS if texts == "long" else CHANNELS, days)
             drawn = (rng.choice(np.array(values, object), len(ids)) for values in choices)
             writer.writerows(
                 (n, f"{opening}{text.strip()} {detail.format(10**7 + n)}", channel, day, label)
@@ -48,10 +85,22 @@ def write_tickets(path: Path, size: int) -> None:
             )
 
 
-def measure(arguments: list[str], folder: Path) -> tuple[float, float]:
+def installed(other: Path, folder: Path) -> tuple[str, dict[str, str]]:
+    """The interpreter and the environment that run another interpreter's or checkout's package."""
+    if other.is_file():
+        return str(other.absolute()), {}
+    shutil.copytree(other / "src/topicgraph", folder / "topicgraph")
+    shutil.copytree(other / "conf", folder / "topicgraph/conf")
+    return sys.executable, {"PYTHONPATH": str(folder)}
+
+
+def measure(file: Path, out: Path, python: str, environment: dict[str, str]) -> tuple[float, float]:
     """Seconds, and the peak in GB."""
+    command = [python, "-c", MAIN, "fit", file, *FLAGS, "--out", out]
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([*COMMAND, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
+    process = psutil.Popen(
+        command, cwd=file.parent, env=os.environ | environment, stdout=subprocess.DEVNULL
+    )
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
@@ -77,15 +126,32 @@ def scores(run: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", type=int, default=[1_000_000, 10_000_000])
+    kinds = "; ".join(f"{name}: {meaning}" for name, meaning in TEXTS.items())
+    parser.add_argument("--texts", nargs="+", choices=TEXTS, default=["varied"], help=kinds)
+    parser.add_argument("--against", type=Path, help="another checkout, or its interpreter")
     parser.add_argument("--folder", help="by default the temporary one")
     args, table = parser.parse_args(), Table()
-    flags = ["--group", "channel", "--time", "created", "--out", "run"]
-    for size in args.sizes:
-        with tempfile.TemporaryDirectory(dir=args.folder) as name:
-            write_tickets((folder := Path(name)) / "tickets.csv", size)
-            seconds, peak = measure(["fit", "tickets.csv", *flags], folder)
-            row = {"Rows": f"{size:,}", "Seconds": round(seconds), "Peak, GB": peak}
-            table.add(row | scores(folder / "run"))
+    with tempfile.TemporaryDirectory(dir=args.folder) as name:
+        folder = Path(name).absolute()
+        file, run = folder / "tickets.csv", folder / "run"
+        ours: tuple[str, dict[str, str]] = sys.executable, {}
+        other = args.against and installed(args.against, folder / "other")
+        write_tickets(file, 1_000)
+        for version in filter(None, (ours, other)):  # Each fills its caches.
+            measure(file, run, *version)
+            shutil.rmtree(run)
+        for texts, size in product(args.texts, args.sizes):
+            write_tickets(file, size, texts)
+            seconds, peak = measure(file, run, *ours)
+            row = {"Texts": texts, "Rows": f"{size:,}", "Seconds": round(seconds), "Peak, GB": peak}
+            row |= scores(run)
+            shutil.rmtree(run)
+            if other:
+                its_seconds, its_peak = measure(file, run, *other)
+                row |= {"Of the other's time": seconds / its_seconds, "Its peak, GB": its_peak}
+                row["Its NMI"] = scores(run)["NMI"]
+                shutil.rmtree(run)
+            table.add(row)
 
 
 if __name__ == "__main__":

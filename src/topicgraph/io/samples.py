@@ -1,6 +1,5 @@
 """Samples of a stream of chunks, taken in one pass and in bounded memory."""
 
-import heapq
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -25,7 +24,7 @@ class TextSample:
         self._sketch = np.zeros((2, 2**_SKETCH_BITS), np.uint32)
 
     def add(self, documents: Sequence[Any]) -> None:
-        counts = Counter(doc if isinstance(doc, str) else tuple(doc) for doc in documents)
+        counts = Counter([doc if isinstance(doc, str) else tuple(doc) for doc in documents])
         texts, hashes = list(counts), _hashes(counts)
         np.add.at(self._sketch, _counters(hashes), np.fromiter(counts.values(), np.uint32))
         self._rows += len(documents)
@@ -54,7 +53,7 @@ class TextSample:
     def _trim(self) -> None:
         if len(self._drawn) > self._size:
             hashes = _hashes(self._drawn).tolist()
-            self._limit = heapq.nsmallest(self._size, hashes)[-1]
+            self._limit = int(np.partition(hashes, self._size - 1)[self._size - 1])
             drawn = zip(self._drawn.items(), hashes, strict=True)
             self._drawn = Counter(dict(item for item, value in drawn if value <= self._limit))
 

@@ -29,6 +29,7 @@ from topicgraph.models.tone.tone_reader import ToneReader
 from topicgraph.store.locks import locked
 from topicgraph.store.migrations import FORMAT_VERSION, complete_topics, migrate
 from topicgraph.store.run_files import JOURNAL
+from topicgraph.store.weight_files import weight_pieces
 from topicgraph.support.files import atomic_path, remedy
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.passages import Cutter
@@ -54,12 +55,12 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     ledger, rows = fitted.ledger.state() if fitted.ledger else ([], {})
     arrays |= rows
-    weights = safetensors.numpy.save({n: np.require(a, None, "C") for n, a in arrays.items()})
+    weights = weight_pieces(arrays)
     topics, cleaner = fitted.topics, fitted.reader.cleaner
     index = {
         "format_version": FORMAT_VERSION,
         "written_by": f"topicgraph {__version__}",
-        "weights": _weights_name(weights),
+        "weights": _weights_name(*weights),
         "model": fitted.name,
         "options": fitted.options,
         "state": {name: value for name, value in state.items() if name not in arrays},
@@ -91,8 +92,8 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with locked(folder):  # Or each of two saves could remove the other's weights.
-            with atomic_path(folder / _weights_name(weights)) as scratch:
-                scratch.write_bytes(weights)
+            with atomic_path(folder / index["weights"]) as scratch, scratch.open("wb") as file:
+                file.writelines(weights)
             with atomic_path(folder / INDEX) as scratch:
                 scratch.write_text(json.dumps(index) + "\n", encoding="utf-8")
             for path in folder.iterdir():
@@ -194,8 +195,11 @@ def _checksum(index: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def _weights_name(content: bytes) -> str:
-    return f"weights-{hashlib.sha256(content).hexdigest()[:16]}.safetensors"
+def _weights_name(*pieces: bytes | memoryview) -> str:
+    digest = hashlib.sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return f"weights-{digest.hexdigest()[:16]}.safetensors"
 
 
 def _model_params(params: dict[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")  # between white space and ASCII's pu
 
 def text_hash(text: str) -> int:
     """32 bits that are the same in every process, for an order that follows from the texts."""
-    return zlib.crc32(text.encode(errors="replace"))
+    return zlib.crc32(text.encode("utf-8", "replace"))
 
 
 def gist(text: str) -> str:

@@ -157,4 +157,5 @@ def _checksums(values: list[bytes]) -> np.ndarray:
 def _encoded(cells: Sequence[str]) -> tuple[list[str], np.ndarray]:
     """The distinct cells, and each cell's place among them."""
     places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
-    return list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
+    narrowest = np.min_scalar_type(len(places))
+    return list(places), np.fromiter(map(places.__getitem__, cells), narrowest, len(cells))

@@ -66,9 +66,11 @@ class Tally:
 
 def tally(run: Run, parts: np.ndarray, num_parts: int, heirs: np.ndarray) -> Tally:
     """``parts`` has each row's, and ``heirs`` today's topic for each id's number."""
-    blocks = np.array_split(np.arange(len(parts)), len(parts) // _BLOCK_ROWS + 1)
-    runs = (replace(run, facts=run.facts.take(b), marks=run.marks.take(b)) for b in blocks)
-    tallies = (_tally(one, parts[b], num_parts, heirs) for one, b in zip(runs, blocks, strict=True))
+    tallies = []
+    for start in range(0, len(parts) or 1, _BLOCK_ROWS):
+        rows = np.arange(start, min(start + _BLOCK_ROWS, len(parts)))
+        block = replace(run, facts=run.facts.take(rows), marks=run.marks.take(rows))
+        tallies.append(_tally(block, parts[rows], num_parts, heirs))
     return reduce(add, tallies)
 
 

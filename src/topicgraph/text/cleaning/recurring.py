@@ -253,7 +253,7 @@ def _spelling(passage: str) -> str:
 def _tag(text: str, side: int) -> int:
     """Sixteen bits of the outermost few characters: enough to look up, too few to read."""
     outermost = _spelling(text[:40])[:8] if side == _OPENING else _spelling(text[-40:])[-8:]
-    return zlib.crc32(outermost.encode(errors="replace")) & 0xFFFF
+    return zlib.crc32(outermost.encode("utf-8", "replace")) & 0xFFFF
 
 
 def _unit_vectors(texts: Sequence[str]) -> sparse.csr_array:
