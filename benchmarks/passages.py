@@ -102,7 +102,7 @@ def compare(args: argparse.Namespace) -> None:
         cells = {}
         for name in args.corpora:
             corpus = feedback(name)
-            labels = corpus["labels"].str.get_dummies("|")
+            labels = corpus["labels"].str.get_dummies("|").drop(columns="", errors="ignore")
             labels = labels.loc[:, labels.mean() >= CORPORA[name]].to_numpy(bool)
             records, scores, counts = Records(corpus["text"].tolist()), [], []
             for seed in range(args.seeds):

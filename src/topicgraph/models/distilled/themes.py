@@ -20,7 +20,7 @@ from topicgraph.training.data import Inputs, TrainingData
 MOST_THEMES = 60  # Every text mentions several, so more are too fine to count or to read.
 # A passage is of no theme if its cosine with its own is under this part of the usual passage's,
 # and under this cosine: among a few stock phrases, the usual one is near to 1.
-_FAINT, _MOST_FLOOR = 0.56, 0.35
+_FAINT, _MOST_FLOOR = 0.6, 0.35
 _MOST_DROPPED = 0.25  # of the passages are in catch-alls, which share no terms; the loosest go
 _SPARE = (1.2, 1.8)  # clusters for each theme that is asked for: a first try, and a second
 
