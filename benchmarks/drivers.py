@@ -19,7 +19,7 @@ from topicgraph import TopicModel
 from topicgraph.analysis.opinions import NEUTRAL
 from topicgraph.errors import TopicGraphWarning
 
-SHUFFLES = 20
+SHUFFLES = 10
 # The theme of an aspect is the topic that has the most passages with one of its words.
 ASPECTS = {
     "catering": "food",
