@@ -27,14 +27,17 @@ ASPECTS = {
     "wifi": "wi-?fi",
     "staff": "staff",
 }
-# Two themes that the lounges' reviews lack.
+# Two themes that the lounges' reviews lack. Each sentence takes one of each list.
+WHEN = ["", " today", " again", " on Monday", " this time", " as usual", " in May", " that night"]
 DRIVER = (
     ["The car park", "Parking", "The parking garage", "Valet parking", "Overnight parking"],
-    ["was full.", "costs a fortune.", "was badly lit.", "is a mess.", "took ages to find."],
+    ["was full", "cost a fortune", "was badly lit", "was a mess", "took ages to find"],
+    WHEN,
 )
 COMPANION = (
     ["The children's play area", "The kids' playroom", "The playground", "The kids' toy corner"],
-    ["was shut.", "had broken toys.", "is too small.", "was a mess.", "has nothing for toddlers."],
+    ["was shut", "had broken toys", "was too small", "was a mess", "had nothing for toddlers"],
+    WHEN,
 )
 
 
@@ -90,7 +93,7 @@ def planted(table: Table, seeds: range) -> None:
         ):
             texts = texts.str.rstrip(". ") + ". "
             starts[name] = np.where(rows, texts.str.len(), -1)
-            sentences = list(map(" ".join, itertools.product(*parts)))
+            sentences = ["{} {}{}.".format(*words) for words in itertools.product(*parts)]
             texts = texts + np.where(rows, rng.choice(sentences, len(texts)), "")
         scores = np.clip(np.round(7 - 3 * has_driver + rng.normal(0, 1.2, len(texts))), 0, 10)
 

@@ -61,7 +61,7 @@ def test_the_page_opens_on_what_to_fix_with_the_passage_marked(show, lower_is_be
     first = page.locator("#fixes .priority").first
     expect(first).to_be_in_viewport()
     expect(first.locator("mark")).to_have_text([TOPICS[1][2]] * 2)
-    expect(first.locator("p")).to_contain_text("higher" if lower_is_better else "lower")
+    expect(first.locator("p")).to_contain_text("worse" if lower_is_better else "lower")
     expect(page.locator("#association")).to_contain_text("An effect is an association")
     assert ("NPS" in page.locator(".scope").inner_text()) != lower_is_better
     expect(page.locator("#drivers tr", has_text="overall")).to_contain_text("only a verdict")

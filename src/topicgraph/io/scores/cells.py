@@ -18,7 +18,7 @@ _NO_SCORE = re.compile(
     re.VERBOSE,
 )
 # Three digits after a comma may be thousands, so they are no number here.
-_NUMBER = r"[-+]?(?:\d{1,9}(?:\.\d*|,\d{1,2}|,\d{4,})?|\.\d+)"
+_NUMBER = r"[-+]?(?:\d{1,9}(?:\.\d*|,\d{1,2}|,\d{4,})?|\.\d+)(?:e[-+]\d\d)?"
 _WORDS = r"\D{0,60}"
 _TOP = rf"(?:(?: stars?)? ?(?:/|out of|of|von|sur|de|su|van|из) ?(?P<top>{_NUMBER}))?"
 _NUMBER_FIRST = re.compile(rf"(?P<value>{_NUMBER}){_TOP}(?P<label>{_WORDS})")
