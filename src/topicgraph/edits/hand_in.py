@@ -35,7 +35,7 @@ def teach(fitted: Fitted, edit: Teach, documents: Sequence[Any]) -> Fitted:
     parts = [[last[topic] for topic in own] for own in codes]
     drawn = np.random.default_rng(0).permutation(len(documents))[:_TEXTS_READ]
     sample = [documents[row] for row in drawn] or texts
-    reading = fitted.reader.read(sample)
+    reading = fitted.reader.read(sample, of_every_row=True)
     model = model.teach(lessons_of(fitted.reader, texts, parts, reading), topics.mapping)
     taught = replace(fitted, model=model)
 

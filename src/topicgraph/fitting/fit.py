@@ -82,6 +82,9 @@ def fit_model(
         given = frames.model_frame(frame, reader, lessons, settings.discover)
         data = replace(data, seeds=seeds, frame=given)
         notes["frame_notes"] = [*frame.notes, *told]
+        if whole.passages:
+            whole = reader.with_passages(whole, documents_of(docs), of_every_row=True)
+            inputs = whole.units.inputs()
 
     with timed(timings, "fit"):
         history = model.fit(data, run) or []

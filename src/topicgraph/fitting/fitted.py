@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -117,7 +117,7 @@ class Fitted:
 
     def read(self, docs: object, embeddings: object) -> tuple[Reading, Inputs]:
         """The documents, and what the model is given of them."""
-        reading = self.reader.read(docs)
+        reading = self.reader.read(docs, of_every_row=has_codes(self.model))
         if self.model.is_taught:
             return reading, reading.units.inputs()
         vectors = sentence_vectors(reading.units.texts, embeddings, self.encoder)
@@ -250,9 +250,13 @@ class Fitted:
         return result
 
 
+def has_codes(model: Model) -> TypeGuard[TeachableModel]:
+    return isinstance(model, TeachableModel) and model.has_codes
+
+
 def place(model: Model, docs: object, reading: Reading, inputs: Inputs) -> Placement:
     """A model with the user's codes is shown whole documents, beside its ``inputs``."""
-    if isinstance(model, TeachableModel) and model.has_codes:
+    if has_codes(model):
         return model.place_documents(as_documents(documents_of(docs), reading))
     return model.place(inputs)
 

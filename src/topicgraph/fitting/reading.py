@@ -137,22 +137,31 @@ class Reader:
         """A reader that does not cut, for texts that are to stand for one topic."""
         return replace(self, cutter=None)
 
-    def read(self, docs: object) -> Reading:
+    def read(self, docs: object, of_every_row: bool = False) -> Reading:
         documents = documents_of(docs)
         cleaned = self._clean(documents)
         reading = Reading.of(cleaned, self.preprocessor.encode(cleaned.texts))
-        return self.with_passages(reading, documents)
+        return self.with_passages(reading, documents, of_every_row)
 
-    def with_passages(self, reading: Reading, documents: Sequence[Any]) -> Reading:
-        """The ``reading`` of these ``documents``, cut if we cut. Token lists stay whole."""
+    def with_passages(
+        self, reading: Reading, documents: Sequence[Any], of_every_row: bool = False
+    ) -> Reading:
+        """The ``reading`` of these ``documents``, cut if we cut. Token lists stay whole.
+
+        With ``of_every_row`` a non-answer is a passage too, since a person may have coded it.
+        """
         if self.cutter is None:
             return reading
         texts: list[Any] = []
         rows: list[int] = []
         cell_spans: list[Span] = []
-        for row in np.flatnonzero(reading.status != STATUSES.index("no_answer")).tolist():
+        is_answer = reading.status != STATUSES.index("no_answer")
+        for row in np.flatnonzero(is_answer | of_every_row).tolist():
             document, text = documents[row], reading.texts[row]
-            if isinstance(document, str):
+            if not is_answer[row]:
+                texts.append("")
+                cell_spans.append((0, len(as_text(document))))
+            elif isinstance(document, str):
                 spans = self.cutter.cut(text)
                 texts += [text[start:end] for start, end in spans]
                 cell_spans += carry_spans(spans, text, document)
@@ -161,7 +170,8 @@ class Reader:
                 cell_spans.append((0, len(as_text(document))))
             rows += [row] * (len(texts) - len(rows))
         encoded = self.preprocessor.encode(texts)
-        own = Reading(list(map(as_text, texts)), encoded.corpus, encoded.status, {})
+        status = np.where(is_answer[rows], encoded.status, reading.status[rows])
+        own = Reading(list(map(as_text, texts)), encoded.corpus, status, {})
         passages = Passages(own, np.array(rows, int), np.array(cell_spans, int).reshape(-1, 2))
         return replace(reading, passages=passages)
 

@@ -15,9 +15,11 @@ from topicgraph.support.matrices import membership
 ONE_ONLY = 1e9  # a threshold that no score reaches
 _MAX_LANDMARKS = 1_200
 _MAX_ROWS = 20_000  # that are learned from. The others still keep their codes.
-# The profiles' weight beside 1 for the vectors', and the ridge's penalty. Where a text has
-# several codes, each shows in a few of its words only.
-_ONE_CODE, _SEVERAL_CODES = (0.2, 0.25), (1.0, 0.7)
+# The profiles' weight beside 1 for the vectors', the ridge's penalty, and the weight of a hint.
+# Where a text has several codes, each shows in a few of its words only.
+_ONE_CODE = (0.2, 0.25, 0.0)
+_SEVERAL_CODES = (0.7, 0.6, 0.025)
+_NEARLY = 0.7  # of the threshold, for a text's best code if it has no other
 _SEVERAL_SHARE = 0.03  # of the coded rows must have several codes, for other texts to get several
 _TRUST, _TRUST_IN_NONE = 0.5, 0.3  # The score that the model's own answer starts with.
 _CENTER_WEIGHT = 3  # A topic that was found counts as this many rows at its centre.
@@ -59,6 +61,7 @@ class Coder:
         bias: What each class's score has to begin with.
         threshold: The score from which a text gets a code beside its best. ``ONE_ONLY``, if a text
             has one code only.
+        hint_weights: The frame's codes by classes: what a hint from a code's name adds.
         width: The kernel is ``exp(width * (cosine - 1))``.
     """
 
@@ -67,6 +70,7 @@ class Coder:
     trust: np.ndarray
     bias: np.ndarray
     threshold: float
+    hint_weights: np.ndarray
     width: float = 1.5
 
     @classmethod
@@ -89,18 +93,20 @@ class Coder:
         smoothed = context.smoothed(rows.vectors)
         chosen = np.random.default_rng(0).permutation(len(rows))[:_MAX_LANDMARKS]
         nothing = np.zeros(targets.shape[1], np.float32)
-        self = cls(smoothed[chosen], nothing, nothing, nothing, ONE_ONLY)
+        profile_weight, penalty, hint = _SEVERAL_CODES if several else _ONE_CODE
+        of_codes = membership(classes.of_parts[: len(context.name_usual)], targets.shape[1])
+        self = cls(smoothed[chosen], nothing, nothing, nothing, ONE_ONLY, hint * of_codes.toarray())
         design = self._design(context, smoothed, rows.profiles)
-        profile_weight, penalty = _SEVERAL_CODES if several else _ONE_CODE
         # Copies of a text make the landmarks' kernel singular.
         kernel = design[chosen, : len(chosen)] + 1e-3 * np.eye(len(chosen))
         plain = np.eye(len(context.phrases)) / profile_weight
         ridge = Ridge.of(design, penalty * scipy.linalg.block_diag(kernel, plain), weights)
 
         trust = _trust(targets[is_coded], priors[is_coded], classes)
-        residuals, threshold = targets - trust * priors, ONE_ONLY
+        offsets = trust * priors + context.hints(rows.profiles) @ self.hint_weights
+        residuals, threshold = targets - offsets, ONE_ONLY
         if several:
-            left_out = ridge.left_out(residuals) + trust * priors
+            left_out = ridge.left_out(residuals) + offsets
             threshold = _threshold(left_out[is_coded], targets[is_coded])
         solution = ridge.solve(residuals).astype(np.float32)
         return replace(self, weights=solution, trust=trust, threshold=threshold)
@@ -114,7 +120,8 @@ class Coder:
     ) -> np.ndarray:
         """Texts by classes; about 1 for a sure code. ``priors`` are texts by classes too."""
         design = self._design(context, smoothed, profiles)
-        return design @ self.weights + self.trust * priors + self.bias
+        hints = context.hints(profiles) @ self.hint_weights
+        return design @ self.weights + self.trust * priors + hints + self.bias
 
     def evened(self, scores: np.ndarray, in_frame: np.ndarray) -> Self:
         """With a bias against the codes that take too much of a corpus with these ``scores``."""
@@ -136,7 +143,8 @@ def decide(scores: np.ndarray, threshold: float) -> np.ndarray:
     marks = scores > threshold
     marks[:, -1] = False
     bare = np.flatnonzero(~marks.any(1))
-    marks[bare, scores[bare].argmax(1)] = True
+    is_faint = (scores[bare].max(1) < _NEARLY * threshold) & (threshold < ONE_ONLY)
+    marks[bare, np.where(is_faint, -1, scores[bare].argmax(1))] = True
     return marks
 
 

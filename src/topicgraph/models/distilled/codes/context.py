@@ -22,6 +22,7 @@ _MAX_ANCHORS = 3_000
 _PHRASES = 400
 _PIECES_SAMPLED = 30_000
 _BLOCK = 2_000
+_PLAINEST = 4  # standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,8 @@ class Context:
         drifts: Where a walk among the texts ends, on average, from each anchor's.
         phrases: Means of similar windows: the things that the corpus talks of.
         usual, spread: The corpus's mean profile, and its texts' usual distance from that.
-        size: The number of texts that it was learned from.
+        name_usual, name_spread: The last phrases are the codes of a frame. These are the mean and
+            the standard deviation of the texts' best matches with each.
         own_weight: That of a text's own vector, beside 1 for its nearest anchors' drift.
         nearest, sharpness: How many anchors count, and how much more the nearer ones.
     """
@@ -43,30 +45,34 @@ class Context:
     phrases: np.ndarray
     usual: np.ndarray
     spread: float
-    size: int
+    name_usual: np.ndarray
+    name_spread: np.ndarray
     own_weight: float = 0.7
     nearest: int = 8
     sharpness: float = 10.0
 
     @classmethod
     def learn(
-        cls, space: TextSpace, vectors: np.ndarray, cut: Corpus, graph: sparse.csr_array, seed: int
+        cls, space: TextSpace, vectors: np.ndarray, cut: Corpus, names: np.ndarray, seed: int
     ) -> Self:
-        """``graph`` is the :func:`text_graph` of the ``vectors``. ``cut`` is in a random order."""
+        """``cut`` is in a random order. ``names`` has a direction for each code of a frame."""
         count = min(math.ceil(len(vectors) / _TEXTS_PER_ANCHOR), _MAX_ANCHORS)
         groups = _groups(vectors, count, seed)
-        walked = diffuse(walk_matrix(graph), vectors, 0.85, 10)
+        walked = diffuse(walk_matrix(text_graph(vectors)), vectors, 0.85, 10)
         sample = cut.select(np.flatnonzero(cut.offsets[:-1] < _PIECES_SAMPLED))
         windows = window_vectors(space, sample)[0]
         phrases = unit(means(windows, _groups(windows, _PHRASES, seed))[0])
+        phrases = np.vstack([phrases, names])
         profiles = profile(best_matches(space, sample, phrases))
+        of_names = np.sqrt(profiles[:, len(phrases) - len(names) :])
         return cls(
             anchors=unit(means(vectors, groups)[0]).astype(np.float16),
             drifts=means(walked, groups)[0].astype(np.float16),
             phrases=phrases,
             usual=profiles.mean(0),
             spread=max(float(np.sqrt(profiles.var(0).sum())), 0.1),
-            size=len(vectors),
+            name_usual=of_names.mean(0),
+            name_spread=of_names.std(0).clip(min=0.05),
         )
 
     def smoothed(self, vectors: np.ndarray) -> np.ndarray:
@@ -83,6 +89,22 @@ class Context:
     def profiles(self, space: TextSpace, cut: Corpus) -> np.ndarray:
         """How plainly each text mentions each of the phrases, anywhere."""
         return profile(best_matches(space, cut, self.phrases))
+
+    def with_passages(
+        self, profiles: np.ndarray, vectors: np.ndarray, rows: np.ndarray
+    ) -> np.ndarray:
+        """Halfway to the profiles that the texts' passages give, whose ``rows`` are ascending."""
+        count = len(self.phrases) - len(self.name_usual)
+        texts, starts = np.unique(rows, return_index=True)
+        best = np.maximum.reduceat(vectors @ self.phrases[:count].T, starts)
+        profiles = profiles.copy()
+        profiles[texts, :count] = (profiles[texts, :count] + profile(best)) / 2
+        return profiles
+
+    def hints(self, profiles: np.ndarray) -> np.ndarray:
+        """Texts by the frame's codes: how far a text stands out for speaking of a code's name."""
+        matches = np.sqrt(profiles[:, len(self.phrases) - len(self.name_usual) :], dtype=np.float32)
+        return np.square(((matches - self.name_usual) / self.name_spread).clip(0, _PLAINEST))
 
     def rough_profiles(self, vectors: np.ndarray) -> np.ndarray:
         """The same where only a vector is known, which then stands for the one window."""

@@ -11,7 +11,7 @@ from topicgraph.models.distilled.codes.frame import CLOSED, OPEN, frame_owners
 from topicgraph.models.distilled.codes.word_windows import best_matches
 from topicgraph.models.distilled.regions import Regions, Rule
 from topicgraph.models.distilled.text_space import TextSpace
-from topicgraph.support.matrices import membership, unit
+from topicgraph.support.matrices import unit
 from topicgraph.training.codes import Frame
 from topicgraph.training.data import Inputs
 
@@ -46,7 +46,7 @@ def plant(
     examples = np.vstack([embed(space, texts) for texts in seeds])
     of_examples = np.repeat(np.arange(count), [len(texts.texts) for texts in seeds])
     coded = embed(space, frame.lessons.documents.wholes)
-    directions = _directions(space, frame, examples, of_examples, coded)
+    directions = named_directions(space, frame, seeds, coded)
     codes = np.flatnonzero(directions.any(1))
 
     owners, is_outside = np.zeros(len(points), int), np.ones(clusters.max() + 1, bool)
@@ -77,13 +77,15 @@ def plant(
     return regions.with_rule(Rule("correct", examples, of_examples)) if len(examples) else regions
 
 
-def _directions(
-    space: TextSpace, frame: Frame, examples: np.ndarray, of_examples: np.ndarray, coded: np.ndarray
+def named_directions(
+    space: TextSpace, frame: Frame, seeds: Sequence[Inputs], coded: np.ndarray | None = None
 ) -> np.ndarray:
-    """Where each code lies, by all that is known of it. Zeros, if nothing is."""
+    """Where each code lies, by its name, its examples and any ``coded`` rows' vectors; or zeros."""
     named = unit(embed(space, frame.names) + embed(space, frame.descriptions))
-    shown = membership(of_examples, len(named)).T @ examples
-    for vector, parts in zip(coded, frame.lessons.parts, strict=True):
+    shown = np.array(
+        [embed(space, texts).sum(0) if texts.texts else 0 * named[0] for texts in seeds]
+    )
+    for vector, parts in zip(() if coded is None else coded, frame.lessons.parts, strict=False):
         shown[list(parts)] += vector / max(len(parts), 1)
     return unit(_NAME_WEIGHT * named + shown)
 

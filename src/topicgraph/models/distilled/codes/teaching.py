@@ -7,8 +7,8 @@ import numpy as np
 
 from topicgraph.models.distilled.codes import later_edits, next_rows, sharing_out
 from topicgraph.models.distilled.codes.coding import Coding, Seen
-from topicgraph.models.distilled.codes.context import Context, text_graph
-from topicgraph.models.distilled.codes.planting import embed
+from topicgraph.models.distilled.codes.context import Context
+from topicgraph.models.distilled.codes.planting import embed, named_directions
 from topicgraph.models.distilled.codes.taught_rows import NO_KEY, Rows, text_keys
 from topicgraph.models.distilled.regions import Regions
 from topicgraph.models.distilled.text_space import TextSpace
@@ -35,7 +35,8 @@ class Teaching:
         count, total = len(seeds), len(self.regions.centers)
         outside = list(range(count, total)) if frame.is_closed else []
         rest = frame.rest if frame.is_closed and frame.rest is not None else -1
-        coding = self._blank(frame.lessons.corpus)
+        directions = named_directions(self.space, frame, seeds)
+        coding = self._blank(frame.lessons.corpus, directions)
         coding = replace(coding, frame=count, is_closed=frame.is_closed, outside=outside, rest=rest)
         named = [frame.names, frame.descriptions]
         groups = [(texts, list(range(count))) for texts in named]
@@ -46,7 +47,7 @@ class Teaching:
         return replace(self, coding=coding).taught(frame.lessons, topics)
 
     def taught(self, lessons: Lessons, topics: np.ndarray) -> Coding:
-        coding = self.coding or self._blank(lessons.corpus)
+        coding = self.coding or self._blank(lessons.corpus, self.regions.centers[:0])
         if not len(lessons.documents):
             return coding
         new = self._seen(coding, self.regions, lessons.documents).coded(lessons.parts)
@@ -113,12 +114,12 @@ class Teaching:
             is_known |= nearest >= later_edits.SAME_TEXT
         return is_known
 
-    def _blank(self, corpus: Inputs) -> Coding:
+    def _blank(self, corpus: Inputs, names: np.ndarray) -> Coding:
         """With a context and no rows. The model's anchors stand in for a corpus that is missing."""
         cut = self.space.cut(corpus.texts)
         vectors = self.space.vectors(corpus.texts, cut, corpus.corpus)
         vectors = np.vstack([vectors[vectors.any(1)], self.regions.anchors])
-        context = Context.learn(self.space, vectors, cut, text_graph(vectors), self.seed)
+        context = Context.learn(self.space, vectors, cut, names, self.seed)
         none = vectors[:0]
         priors = np.zeros((0, len(self.regions.centers)), bool)
         rows = Rows.of(text_keys([]), none, context.rough_profiles(none), priors, [])
@@ -145,6 +146,7 @@ class Teaching:
         cut = self.space.cut(wholes.texts)
         vectors = self.space.vectors(wholes.texts, cut, wholes.corpus)
         smoothed = coding.context.smoothed(vectors)
+        profiles = coding.context.profiles(self.space, cut)
         if documents.rows is None:
             rows, own = np.arange(len(vectors)), coding.first_parts(regions, vectors, smoothed)
         else:
@@ -152,6 +154,6 @@ class Teaching:
             assert placed.vectors is not None
             rows, own = documents.rows, coding.first_parts(regions, placed.vectors)
             own[placed.topics < 0] = -1
+            profiles = coding.context.with_passages(profiles, placed.vectors, rows)
         priors = sharing_out.of_rows(own, rows, len(vectors), len(regions.centers))
-        profiles = coding.context.profiles(self.space, cut)
         return Seen(text_keys(documents.originals), vectors, profiles, priors, smoothed)
