@@ -1,9 +1,8 @@
-"""The user's own codes: python benchmarks/codes.py [targets | curves | audits] [--corpora ...].
+"""The user's own codes: python benchmarks/codes.py [--parts ...] [--corpora ...].
 
 A corpus's labels play a person: they are shown only for the rows that are "coded". Scores are on
 rows that the model has never seen. With one code a text the score is accuracy; with several it is
-micro-F1 over the codes that 2% of the rows have. The peers need the ``bench`` extra, and SetFit
-its own package.
+micro-F1 over the codes that 2% of the rows have. The peer is MiniLM with logistic regression.
 """
 
 import argparse
@@ -13,7 +12,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -21,16 +20,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from common import MINILM, Table, data_file, load_raw, mean_of, sentence_vectors
+from common import Table, data_file, load_raw, mean_of
 from topicgraph import TopicModel
 from topicgraph.analysis.shares import wilson_interval
 from topicgraph.errors import TopicGraphWarning
 from topicgraph.io.coded_rows import CodedRows
 from topicgraph.io.records import Records
 from topicgraph.jobs.rounds import own_audit
+from topicgraph.support.matrices import unit
+from topicgraph.vectors.teacher import load_teacher
 
-ONE_CODE = ("banking77", "clinc150", "airline", "cfpb")
-SEVERAL_CODES = {"nhs": 500, "parties": 500, "laptops": 250, "hotels": 500}  # rows to code
+ONE_CODE = ("banking77", "clinc150", "airline")
+SEVERAL_CODES = {"nhs": 500, "parties": 500, "laptops": 250}  # rows to code
 BATCH, AUDITS, AUDIT_ROWS = 100, 200, 500
 
 Codes = Sequence[Sequence[str]]
@@ -101,10 +102,13 @@ class Task:
         names = model.mentions(texts).groupby("row")["topic_name"].agg(list)
         return self.score([names.get(row, []) for row in range(len(texts))])
 
-    def fit(self, rows: Sequence[int] = ()) -> TopicModel:
+    @cached_property
+    def first(self) -> tuple[TopicModel, float]:
+        """The model of the names alone, and its time. Names that are numbers need some rows."""
+        rows = range(50 if self.frame[0].isdecimal() else 0)
         by = None if self.name in SEVERAL_CODES else "text"
         model = TopicModel(seed_topics=self.frame, discover=False, by=by, random_state=self.seed)
-        return model.fit(self.docs, coded=self.coded(rows))
+        return timed(lambda: model.fit(self.docs, coded=self.coded(rows)))
 
     def taught(self, model: TopicModel, rows: Sequence[int]) -> TopicModel:
         return copy.copy(model).teach(self.docs, self.coded(rows))
@@ -117,9 +121,15 @@ class Task:
             yield model
 
 
+@cache
+def teacher_vectors(texts: tuple[str, ...]) -> np.ndarray:
+    """From the MiniLM that teaches our model: in 8 bits, on the first 128 tokens."""
+    return unit(load_teacher(None, True, "cpu").encode(texts))
+
+
 def logistic_regression(task: Task, rows: Sequence[int]) -> float:
-    """On MiniLM's vector of every text. Its penalty and threshold were chosen on these scores."""
-    vectors = sentence_vectors(f"codes-{task.name}", task.texts, MINILM)
+    """On MiniLM's vector of every text."""
+    vectors = teacher_vectors(tuple(task.texts))
     coded = task.seen[list(rows)]
     codes = [task.codes[row] for row in coded]
     classifier = LogisticRegression(C=30, max_iter=1000)
@@ -131,63 +141,48 @@ def logistic_regression(task: Task, rows: Sequence[int]) -> float:
     return task.score(marks.inverse_transform(each.predict_proba(vectors[task.unseen]) > 0.25))
 
 
-def setfit(task: Task, rows: Sequence[int]) -> float:
-    """MiniLM, fine-tuned for one epoch on 20 pairs of each kind a row, as in SetFit's paper."""
-    from setfit import SetFitModel, Trainer, TrainingArguments
-
-    from datasets import Dataset
-
-    coded = task.seen[list(rows)]
-    labels = [task.frame.index(task.codes[row][0]) for row in coded]
-    data = Dataset.from_dict({"text": [task.texts[row] for row in coded], "label": labels})
-    model = SetFitModel.from_pretrained(MINILM)
-    settings = TrainingArguments(num_iterations=20, seed=task.seed, save_strategy="no")
-    Trainer(model=model, args=settings, train_dataset=data).train()
-    found = model.predict([task.texts[row] for row in task.unseen])
-    return task.score([[task.frame[int(label)]] for label in found])
-
-
-PEERS = {"MiniLM+LR": logistic_regression, "SetFit": setfit}
-
-
 def timed(work: Callable[[], TopicModel]) -> tuple[TopicModel, float]:
     start = time.process_time()
     return work(), time.process_time() - start
 
 
-def targets(task: Task, peers: Sequence[str]) -> dict[str, float]:
+def targets(task: Task) -> dict[str, float]:
+    model = task.first[0]
     if task.name in SEVERAL_CODES:
-        rows = range(SEVERAL_CODES[task.name])
-        model, fit_time = timed(lambda: task.fit(rows))
-        scores = {"Random rows": task.score_model(model)}
+        rows: Sequence[int] = range(SEVERAL_CODES[task.name])
+        scores = {"Random rows": task.score_model(task.taught(model, rows))}
     else:
         rows = task.five_each()
-        model, fit_time = timed(task.fit)
         scores = {
             "Names only": task.score_model(model),
             "Five a code": task.score_model(task.taught(model, rows)),
             "As many, chosen": task.score_model(next(task.rounds(model, [len(rows)]))),
         }
+    return scores | {"Peer": logistic_regression(task, rows)}
+
+
+def speed(task: Task) -> dict[str, float]:
+    """CPU seconds to learn from a batch, once 400 rows are known, over those of the first fit."""
+    model, fit_time = task.first
+    model = task.taught(model, range(min(400, len(task.docs) - BATCH)))
     batch_time = timed(lambda: task.taught(model, range(len(task.docs))[-BATCH:]))[1]
-    scores |= {peer: PEERS[peer](task, rows) for peer in peers}
-    return scores | {"Batch / fit": batch_time / fit_time}
+    return {"Fit, s": fit_time, "Batch / fit": batch_time / fit_time}
 
 
-def curves(task: Task, peers: Sequence[str]) -> dict[str, float]:
-    sizes = [size for size in (100, 200, 400, 800) if size < len(task.docs)]
-    model = task.fit(range(10) if task.name == "parties" else ())  # Its names are only numbers.
+def curves(task: Task) -> dict[str, float]:
+    model, sizes = task.first[0], (100, 200, 400)
     scores = {}
     for size, chosen in zip(sizes, task.rounds(model, sizes), strict=True):
         scores[f"Chosen {size}"] = task.score_model(chosen)
         scores[f"Random {size}"] = task.score_model(task.taught(model, range(size)))
-        scores |= {f"{peer} {size}": PEERS[peer](task, range(size)) for peer in peers}
+        scores[f"Peer {size}"] = logistic_regression(task, range(size))
     return scores
 
 
-def audits(task: Task, peers: Sequence[str]) -> dict[str, float]:
+def audits(task: Task) -> dict[str, float]:
     """Of a model that was taught 300 random rows. Shares are those of its own corpus."""
     # What TopicModel.audit does, but that the texts are labelled only once.
-    fitted = task.fit(range(300))._state()
+    fitted = task.taught(task.first[0], range(300))._state()
     records = Records(task.docs)
     result = fitted.result(records, fitted.label(records))
     has_code = np.array([np.isin(result.names, task.codes[row]) for row in task.seen])
@@ -214,20 +209,20 @@ def audits(task: Task, peers: Sequence[str]) -> dict[str, float]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (targets, curves, audits)}
+    parts = {part.__name__: part for part in (targets, speed, curves, audits)}
     corpora = [*ONE_CODE, *SEVERAL_CODES]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", default="targets", choices=parts)
+    parser.add_argument("--parts", nargs="+", default=list(parts), choices=parts)
     parser.add_argument("--corpora", nargs="+", default=corpora, choices=corpora)
-    parser.add_argument("--peers", nargs="*", default=["MiniLM+LR"], choices=PEERS)
     parser.add_argument("--seeds", type=int, default=3)
     args = parser.parse_args()
     warnings.simplefilter("ignore", TopicGraphWarning)
     tables: dict[tuple[str, ...], Table] = {}
     for name in args.corpora:
-        tasks = (Task.load(name, seed) for seed in range(args.seeds))
-        scores = mean_of(parts[args.part](task, args.peers) for task in tasks)
-        tables.setdefault(tuple(scores), Table()).add({"Corpus": name, **scores})
+        tasks = [Task.load(name, seed) for seed in range(args.seeds)]
+        for part in args.parts:
+            scores = mean_of(map(parts[part], tasks))
+            tables.setdefault(tuple(scores), Table()).add({"Corpus": name, **scores})
 
 
 if __name__ == "__main__":

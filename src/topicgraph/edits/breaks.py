@@ -8,9 +8,10 @@ import numpy as np
 
 from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.fitting.settings import examples_of
-from topicgraph.topics.edits import Add, Correct, Edit, Split
+from topicgraph.topics.edits import Add, Correct, Edit, Split, Teach
 
 _TEXTS = 5_000
+_TEXTS_FOR_TEACHING = 1_500  # It moves many, and is done again and again.
 _MOVED = 0.02  # A topic that lost or gained less than this part of its texts is the same topic.
 
 
@@ -25,7 +26,8 @@ def unsettled_topics(
         return []
     if isinstance(edit, Split):
         return [before.topics.ids[before.topics.find(edit.topic)]]
-    sample = list(documents[:: len(documents) // _TEXTS + 1])
+    most = _TEXTS_FOR_TEACHING if isinstance(edit, Teach) else _TEXTS
+    sample = list(documents[:: len(documents) // most + 1])
     if isinstance(edit, Add):
         sample += examples_of(edit.name, edit.examples)
     if not sample:

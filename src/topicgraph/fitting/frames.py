@@ -18,7 +18,7 @@ from topicgraph.text.strings import as_text, counted
 from topicgraph.topics.code_names import CodeNames, names_in
 from topicgraph.topics.labels import Mentions
 from topicgraph.topics.taxonomy import Topics
-from topicgraph.training.codes import Documents, Frame, Lessons
+from topicgraph.training.codes import Frame, Lessons, WholeRows
 from topicgraph.training.data import Inputs
 from topicgraph.wording import Route, Setting
 
@@ -76,11 +76,11 @@ def usable(
     return [documents[key] for key in given], chosen, [note for note in notes if notes[note]]
 
 
-def as_documents(documents: Sequence[Any], reading: Reading) -> Documents:
+def as_documents(documents: Sequence[Any], reading: Reading) -> WholeRows:
     originals = list(map(as_text, documents))
     if reading.passages is None:
-        return Documents(originals, reading.inputs())
-    return Documents(originals, reading.inputs(), reading.units.inputs(), reading.passages.rows)
+        return WholeRows(originals, reading.inputs())
+    return WholeRows(originals, reading.inputs(), reading.units.inputs(), reading.passages.rows)
 
 
 def lessons_of(

@@ -12,7 +12,7 @@ import numpy as np
 from topicgraph.metrics.likelihood import log_likelihood
 from topicgraph.support.matrices import centered
 from topicgraph.topics.ranking import Ranking
-from topicgraph.training.codes import Documents, Lessons
+from topicgraph.training.codes import Lessons, WholeRows
 from topicgraph.training.data import Inputs, Run, TrainingData
 
 
@@ -182,7 +182,7 @@ class TeachableModel(EditableModel):
         """Whether its placements have ``marks``, also for whole texts."""
 
     @abstractmethod
-    def place_documents(self, documents: Documents) -> Placement:
+    def place_documents(self, documents: WholeRows) -> Placement:
         """:meth:`place` for their units. A document that was taught gets just its own codes."""
 
     @abstractmethod
@@ -190,7 +190,7 @@ class TeachableModel(EditableModel):
         """Having learned these rows too. ``topics`` has each part's topic, or -1."""
 
     @abstractmethod
-    def suggest(self, documents: Documents, copies: np.ndarray, count: int) -> np.ndarray:
+    def suggest(self, documents: WholeRows, copies: np.ndarray, count: int) -> np.ndarray:
         """Up to ``count`` of these different documents, those most worth coding first."""
 
     @abstractmethod

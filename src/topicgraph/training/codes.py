@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Documents:
+class WholeRows:
     """Whole rows, which is what people code, also where a model gives topics to passages.
 
     Attributes:
@@ -43,7 +43,7 @@ class Lessons:
         corpus: Different texts of the kind that is to be coded, in a random order.
     """
 
-    documents: Documents
+    documents: WholeRows
     parts: Sequence[Sequence[int]]
     corpus: "Inputs"
 

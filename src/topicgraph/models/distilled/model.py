@@ -26,12 +26,13 @@ from topicgraph.support.checks import Count, Weight
 from topicgraph.support.matrices import in_threads
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.strings import text_hash
-from topicgraph.training.codes import Documents, Lessons
+from topicgraph.training.codes import Lessons, WholeRows
 from topicgraph.training.data import FEWEST_STOP_WORDS, Inputs, Run, TrainingData
 
 _BLOCK = 2_000  # texts, whose arrays stay in the processor's cache
 _TEXTS_PER_TOPIC = 200
 _PASSAGES_PER_TEXT = 3  # A teacher reads so many in less time than a text.
+_TAUGHT, _TAUGHT_FOR_CODES = 2_000, 6_000
 _LETTER = re.compile(r"[^\W\d_]")
 # Without a known term, a text is read if the teacher's pieces of it are this long: else it is no
 # language. Stop words alone ("how are you") must be this many, and this near to an anchor.
@@ -42,8 +43,9 @@ class Distilled(TeachableModel):
     """A sentence encoder reads a sample, and a linear student of it reads everything.
 
     Args:
-        teacher_texts: The most texts that the sentence encoder reads, or ``"all"``. By passage,
-            it reads three passages for each.
+        teacher_texts: The most texts that the sentence encoder reads, or ``"all"``. By default
+            2,000; and 6,000 for the user's own codes, whose borders are finer. By passage, it
+            reads three passages for each.
         graph_weight: The weight of the word graph's view of a text, beside 1 for the student's.
     """
 
@@ -62,19 +64,22 @@ class Distilled(TeachableModel):
     coding: Coding | None = None
 
     def __init__(
-        self, teacher_texts: Count | Literal["all"] = 2000, graph_weight: Weight = 0.55
+        self, teacher_texts: Count | Literal["all"] | None = None, graph_weight: Weight = 0.55
     ) -> None:
         self.teacher_texts = teacher_texts
         self.graph_weight = graph_weight
         self.readable = _READABLE
 
     def texts_needed(self, num_topics: int | None) -> float:
-        taught = math.inf if self.teacher_texts == "all" else int(self.teacher_texts)
+        taught = math.inf if self.teacher_texts == "all" else int(self.teacher_texts or _TAUGHT)
         return max(taught, _TEXTS_PER_TOPIC * (num_topics or 0))
 
     def fit(self, data: TrainingData, run: Run) -> None:
         self.seed = run.seed
-        taught = len(data.texts) if self.teacher_texts == "all" else int(self.teacher_texts)
+        most = self.teacher_texts or (
+            _TAUGHT_FOR_CODES if data.frame and not run.by_passage else _TAUGHT
+        )
+        taught = len(data.texts) if most == "all" else int(most)
         taught *= _PASSAGES_PER_TEXT if run.by_passage else 1
         size = max(self.discovery.min_sample, _TEXTS_PER_TOPIC * (run.num_topics or 0))
         rows, copies = data.distinct_sample(max(size, taught))
@@ -111,9 +116,9 @@ class Distilled(TeachableModel):
         return self.space.vectors(inputs.texts, self.space.cut(inputs.texts), inputs.corpus)
 
     def place(self, inputs: Inputs) -> Placement:
-        return self.place_documents(Documents(inputs.texts, inputs))
+        return self.place_documents(WholeRows(inputs.texts, inputs))
 
-    def place_documents(self, documents: Documents) -> Placement:
+    def place_documents(self, documents: WholeRows) -> Placement:
         return self._teaching.placed(documents)
 
     def _untaught(self, inputs: Inputs) -> Placement:
@@ -164,7 +169,7 @@ class Distilled(TeachableModel):
         taught.coding = self._teaching.taught(lessons, topics)
         return taught
 
-    def suggest(self, documents: Documents, copies: np.ndarray, count: int) -> np.ndarray:
+    def suggest(self, documents: WholeRows, copies: np.ndarray, count: int) -> np.ndarray:
         return self._teaching.suggested(documents, copies, count)
 
     def knows(self, originals: Sequence[str], vectors: np.ndarray | None = None) -> np.ndarray:

@@ -162,10 +162,14 @@ def _with_found_topics(
 
 
 def _trust(targets: np.ndarray, priors: np.ndarray, classes: Classes) -> np.ndarray:
-    """A guess from a name gives way to any rows. A found topic gives way where it was wrong."""
+    """A guess from a name gives way to any rows. A found topic gives way where it was wrong.
+
+    Having no code keeps half of its trust at least, for the texts that are unlike all rows.
+    """
     is_guess = np.append(classes.in_frame, False)
     counts = np.where(is_guess, targets.sum(0), (priors & ~targets).sum(0))
-    return np.append(_TRUST / (1 + counts[:-1]), _TRUST_IN_NONE).astype(np.float32)
+    in_none = _TRUST_IN_NONE * (1 - 0.5 * counts[-1] / (1 + priors[:, -1].sum()))
+    return np.append(_TRUST / (1 + counts[:-1]), in_none).astype(np.float32)
 
 
 def _threshold(scores: np.ndarray, targets: np.ndarray) -> float:

@@ -32,8 +32,8 @@ class Outside:
     reach: float
 
 
-OPEN = Outside(likeness=0.85, reach=0.15)
-CLOSED = Outside(likeness=0.5, reach=0.03)
+OPEN = Outside(likeness=0.78, reach=0.11)
+CLOSED = Outside(likeness=0.66, reach=0.07)
 """Who asks for no further topics has said that the frame is all but complete."""
 
 

@@ -13,11 +13,11 @@ from topicgraph.models.distilled.codes.taught_rows import NO_KEY, Rows, text_key
 from topicgraph.models.distilled.regions import Regions
 from topicgraph.models.distilled.text_space import TextSpace
 from topicgraph.models.protocol import Placement
-from topicgraph.training.codes import Documents, Frame, Lessons
+from topicgraph.training.codes import Frame, Lessons, WholeRows
 from topicgraph.training.data import Inputs
 
 _FURTHER_CODE = 0.9  # its proportion, beside 1 for the main code's
-_TEXTS_FOR_SIZES = 5_000
+_TEXTS_FOR_SIZES = 3_000
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,12 @@ class Teaching:
         new = self._seen(coding, self.regions, lessons.documents).coded(lessons.parts)
         is_by_passage = lessons.documents.passages is not None
         wholes = lessons.corpus.select(np.arange(min(len(lessons.corpus.texts), _TEXTS_FOR_SIZES)))
-        sample = Documents(wholes.texts, wholes)
+        sample = WholeRows(wholes.texts, wholes)
         return coding.taught(
             self.regions, topics, new, self._seen(coding, self.regions, sample), is_by_passage
         )
 
-    def placed(self, documents: Documents) -> Placement:
+    def placed(self, documents: WholeRows) -> Placement:
         """The units of the ``documents``, under all that was taught."""
         coding = self.coding
         placed = self.place(documents.units)
@@ -96,7 +96,7 @@ class Teaching:
             no_code=is_read & (parts < 0),
         )
 
-    def suggested(self, documents: Documents, copies: np.ndarray, count: int) -> np.ndarray:
+    def suggested(self, documents: WholeRows, copies: np.ndarray, count: int) -> np.ndarray:
         if self.coding is None:
             vectors = embed(self.space, documents.wholes)
             rows = np.flatnonzero(vectors.any(1))
@@ -138,7 +138,7 @@ class Teaching:
         self,
         coding: Coding,
         regions: Regions,
-        documents: Documents,
+        documents: WholeRows,
         placed: Placement | None = None,
     ) -> Seen:
         """``placed`` is from :attr:`place`, if that has been asked already."""
