@@ -232,3 +232,12 @@ def test_taught_and_chosen_rows_never_judge():
 def test_a_mistake_is_told_with_its_fix(call, message):
     with pytest.raises(TopicGraphError, match=message):
         call()
+
+
+def test_an_audit_from_python_shows_in_the_results_of_its_documents_only(tmp_path):
+    model = framed()
+    table = model.audit(TEXTS, every(4, named(LABELS)))
+    model.write_results(TEXTS, tmp_path / "same")
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "same/accuracy.csv"), table, atol=1e-6)
+    assert len(pd.read_excel(tmp_path / "same/results.xlsx", "Audit")) == len(TEXTS) // 3
+    assert "audit" not in model.write_results(TEXTS[::-1], tmp_path / "other")

@@ -38,7 +38,8 @@ _COMMON = 5  # copies. Such a text is worth teaching, even if one of them is in 
 
 def rows_to_code(fitted: Fitted, result: Result) -> RowsToCode:
     """The next batch to review, and the audit's sample. No row is in both."""
-    audited = audited_rows(result)
+    held = audited_rows(result)
+    audited = held if result.audited.is_drawn else {}  # Ours would replace the user's own sample.
     audit = audit_rows(result, audited)
     if not isinstance(fitted.model, TeachableModel):
         return RowsToCode([], audit, audited)
@@ -46,7 +47,7 @@ def rows_to_code(fitted: Fitted, result: Result) -> RowsToCode:
     keys = [" ".join(as_text(text).split()) for text in texts]
     copies = Counter(keys)
     barred = {keys[row] for row in audit if copies[keys[row]] < _COMMON}
-    barred |= {keys[row] for row in audited}
+    barred |= {keys[row] for row in held}
     in_audit = set(audit)
     rows = [row for row, key in enumerate(keys) if key not in barred and row not in in_audit]
     chosen = worth_coding(fitted, [texts[row] for row in rows], REVIEW_ROWS)

@@ -45,6 +45,9 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
     if accuracy := accuracy_of(result):
         told = f"{verdict(result, accuracy)} accuracy.csv has the corrected shares."
         console.print(Text.assemble(("Audit: ", "bold cyan"), told))
+    elif result.in_frame and result.to_code:
+        told = "not measured. In results.xlsx, Review teaches the model and Audit judges it."
+        console.print(Text.assemble(("Accuracy: ", "bold cyan"), told))
     print_priorities(result, console)
 
     changes = defaultdict(list)
