@@ -21,7 +21,7 @@ def read(tmp_path, content, name="codes.csv", encoding="utf-8"):
     [
         ("name\nLost card\nFees\n", "codes.csv"),
         ("Lost card\nFees\n", "codes.csv"),
-        ("Lost card\n\n Fees \n", "codes.txt"),
+        ("Lost card\n\n Fees\x07\n", "codes.txt"),
         ("Codes\nLost card\nFees\n", "codes.txt"),
         ("Code;Label\n1;Lost card\n2;Fees\n", "codes.csv"),
         ("Our frame for 2026\n\nName,Owner\nLost card,Cards\nFees,\nfees,\n", "codes.csv"),

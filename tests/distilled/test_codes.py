@@ -70,6 +70,7 @@ def test_with_only_codes_a_text_that_fits_none_has_none():
     found = model.assign(NEW)
     assert ((found["status"] == "no_code") == (NEW_LABELS == "battery")).mean() > 0.9
     assert (model.assign(GARDEN)["topic"] < 0).mean() > 0.8
+    assert model.health(TEXTS) == []
     assert model.update(GARDEN).new_topic_ids_ == []
 
 

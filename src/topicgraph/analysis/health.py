@@ -40,7 +40,7 @@ def what_was_checked(result: Result) -> str:
     if result.misfits_apart:
         own = ["the new texts fit the topics"]
     else:
-        own = ["no topic is a catch-all, a duplicate or unused"]
+        own = [f"no {'found ' * bool(result.in_frame)}topic is a catch-all, a duplicate or unused"]
     checks = [*trust.checks_made(result.units), *own, "few rows lack a topic"]
     caveat = trust.checks_left_out(result.units)
     return f"Checked that {'; that '.join(checks[:-1])}; and that {checks[-1]}. {caveat}".strip()
@@ -62,8 +62,11 @@ def _findings(result: Result) -> list[Finding]:
     clusters = symptoms.duplicates(result)
     dominant = list(_dominant_theme(result, clusters))
     weighty = [*_group_topics(result), *dominant, *_catch_alls(result)]
+    # The user's codes are as they must be, however rare, broad or alike.
+    codes = set(np.flatnonzero(result.in_frame).tolist())
+    weighty = [finding for finding in weighty if codes.isdisjoint(finding.topics)]
     # No topic gets two steps, and fewer topics are never advised beside more.
-    blamed = {topic for finding in weighty for topic in finding.topics}
+    blamed = {topic for finding in weighty for topic in finding.topics} | codes
     clusters = [cluster for cluster in clusters if blamed.isdisjoint(cluster)]
     blamed.update(*clusters)
     unused, incoherent = (
@@ -73,7 +76,7 @@ def _findings(result: Result) -> list[Finding]:
     spare = len(unused) + sum(len(cluster) - 1 for cluster in clusters)
     enough = max(result.num_topics - spare, 2)
     lower = not weighty and spare >= MANY_SPARE * result.num_topics and enough < result.num_topics
-    fewer = refit_with("Lower", enough) if lower else ""
+    fewer = refit_with("Lower", enough) if lower and not codes else ""
 
     rest = [*_unused(result, unused, fewer), *_incoherent(result, incoherent), *of_input]
     room = max(MAX_FINDINGS - len(weighty) - len(rest), 1)
@@ -82,7 +85,7 @@ def _findings(result: Result) -> list[Finding]:
 
 def _collapsed(result: Result) -> Iterator[Finding]:
     rows = np.flatnonzero(result.assignments >= 0)
-    if result.num_topics < 2 or len(rows) < 20:
+    if result.num_topics < 2 or len(rows) < 20 or result.in_frame:
         return
     theta = result.theta[rows[:: len(rows) // 5000 + 1]]
     spread = np.abs(theta - theta.mean(axis=0)).sum(axis=1).mean() / 2
@@ -193,7 +196,8 @@ def _misfits(result: Result) -> Iterator[Finding]:
 
 def _unassigned_documents(result: Result) -> Iterator[Finding]:
     # A review may well be of no theme: "Thank you!"
-    if result.apart.unassigned - result.statuses["no_theme"] <= MAX_UNASSIGNED * result.total:
+    without = result.statuses["no_theme"] + result.statuses["no_code"]
+    if result.apart.unassigned - without <= MAX_UNASSIGNED * result.total:
         return
     causes = {
         "empty": ("empty", hint("Check that {dataset.text_column} names the right column.")),

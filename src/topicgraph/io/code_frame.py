@@ -14,6 +14,7 @@ from topicgraph.io.formats.choice import read_table
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.table import Source, Table
 from topicgraph.text.documents import cell_text
+from topicgraph.text.strings import one_line
 from topicgraph.wording import Setting
 
 # Of a field's headings the first that the table has counts.
@@ -24,6 +25,7 @@ _HEADINGS = {
 }
 _EXAMPLE = re.compile(r"example[s ]*\d*")
 _BETWEEN_EXAMPLES = re.compile(r"[\r\n|]+")
+_LONGEST_NAME = 1_000
 _LAYOUT = "Save it as a CSV file or a workbook, with the codes under the heading 'name'."
 
 
@@ -132,7 +134,7 @@ def _singular(heading: str) -> str:
 
 
 def _tidy(name: str) -> str:
-    return " ".join(name.split())
+    return one_line(name, _LONGEST_NAME)
 
 
 def _code(name: object, details: object) -> Code:
