@@ -18,8 +18,19 @@ from playwright.sync_api import Page, sync_playwright
 from common import Table, load_raw
 
 COMMAND = [sys.executable, "-c", "from topicgraph.cli.main import main; main()"]
-READING = 1.0  # seconds that a user takes over a preview
 DRAWN = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+# The page's own clock, since it is about to be replaced. An edit is shown once a frame has it.
+SAY_YES = """() => {
+  sessionStorage.clear();
+  sessionStorage.asked = Date.now();
+  const shown = () => (sessionStorage.shown ??= Date.now());
+  const watcher = new MutationObserver(() => requestAnimationFrame(() => setTimeout(shown)));
+  watcher.observe(document.getElementById("told"), { childList: true });
+  addEventListener("pagehide", shown);
+  document.getElementById("confirm").click();
+}"""
+WHOLE = """addEventListener("DOMContentLoaded", () =>
+  requestAnimationFrame(() => setTimeout(() => (sessionStorage.whole = Date.now()))))"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -34,10 +45,10 @@ def press(page: Page, selector: str, until: str) -> None:
     page.evaluate(DRAWN)
 
 
-def edit(page: Page, address: str, action: str, topic: int, pause: float) -> tuple[float, float]:
-    """The seconds to the preview, and from saying yes to the page that shows the edit."""
-    page.goto("about:blank")
+def edit(page: Page, address: str, action: str, topic: int) -> list[float]:
+    """The seconds to the preview; then, from a yes, to the edit and to the whole new page."""
     page.goto(f"{address}#topic-{topic}")
+    page.evaluate(DRAWN)
     button = f"article.open .actions button:text-is('{action}')"
     previewed = "#preview:not([aria-busy]) .moves"
     if action == "Split":
@@ -45,19 +56,23 @@ def edit(page: Page, address: str, action: str, topic: int, pause: float) -> tup
     elif action == "Merge":
         press(page, button, "dialog[open]")
         preview = seconds(lambda: press(page, ".choices input", previewed))
-    else:
+    else:  # A new name need not wait for a preview.
         press(page, button, "dialog[open]")
         page.fill("#fields input", f"Topic {topic}")
-        # A new name need not wait for its preview.
-        preview = seconds(lambda: page.wait_for_selector(previewed)) if pause else 0
-    time.sleep(pause)
-    return preview, seconds(lambda: press(page, "#confirm", ".started #told:has-text('Done')"))
+        preview = 0
+    page.evaluate(SAY_YES)
+    page.wait_for_function("() => sessionStorage.whole")
+    clock = page.evaluate("({...sessionStorage})")
+    return [
+        preview,
+        *((int(clock[key]) - int(clock["asked"])) / 1000 for key in ("shown", "whole")),
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="?", default="banking77")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         load_raw(given.corpus)[["text"]].head(10_000).to_csv(f"{folder}/texts.csv", index=False)
@@ -80,16 +95,12 @@ def main() -> None:
 
 def measure(page: Page, address: str, fit: float, repeats: int) -> None:
     table, topics = Table(), iter(range(1000))
+    page.add_init_script(WHOLE)
     for action in "Rename", "Merge", "Split":
-        read = [edit(page, address, action, next(topics), READING) for _ in range(repeats)]
-        hasty = [edit(page, address, action, next(topics), 0) for _ in range(repeats)]
-        times = {
-            "Preview": [preview for preview, _ in read],
-            "Shown": [shown for _, shown in read],
-            "Shown, with no pause": [shown for _, shown in hasty],
-        }
-        medians = {name: statistics.median(values) for name, values in times.items()}
-        cells = {name: f"{value:.2f} s (1/{fit / value:.0f})" for name, value in medians.items()}
+        times = [edit(page, address, action, next(topics)) for _ in range(repeats)]
+        preview, shown, whole = map(statistics.median, zip(*times, strict=True))
+        stages = {"Preview": preview, "Shown": shown, "Both": preview + shown, "Whole page": whole}
+        cells = {name: f"{s:.2f} s (1/{fit / s:.0f})" if s else "" for name, s in stages.items()}
         table.add({"Edit": action, **cells})
 
 

@@ -55,7 +55,8 @@ def previewed(page):
 
 
 def told(page, words):
-    expect(page.locator("#told")).to_contain_text(words, timeout=90_000)
+    """On the page that is loaded after the change."""
+    expect(page.locator("body:not([aria-busy]) #told")).to_contain_text(words, timeout=90_000)
 
 
 def make_undo_and_redo(page, words, moves, before=None):
@@ -154,6 +155,21 @@ def test_each_edit_is_undone_and_redone_and_outlives_a_kill(visit):
         assert editor.process.returncode == 0
     assert "Regretted" in Path("march-edited/report.html").read_text(encoding="utf-8")
     assert contents("march") == opened
+
+
+def test_the_list_shows_an_edit_before_the_new_page_has_come(visit):
+    with editing("march") as editor:
+        page = visit(editor)
+        page.route(editor.address, lambda route: route.fulfill(status=204))
+        start(page, "T1", "Merge")
+        choose(page, "T2")
+        previewed(page)
+        page.locator("#confirm").click()
+        expect(page.locator("#told")).to_contain_text("Done: Merge", timeout=90_000)
+        rows = page.locator("#topic-list .topic:visible")
+        at_once = sorted(rows.all_inner_texts())
+        assert len(at_once) == 3
+        assert sorted(visit(editor).locator("#topic-list .topic").all_inner_texts()) == at_once
 
 
 def test_advice_shows_what_it_would_do_and_is_accepted_in_one_click(visit):

@@ -66,7 +66,9 @@ def test_a_folder_that_cannot_give_the_records_says_why(tmp_path):
             open_run(tmp_path / name)
         return str(error.value)
 
-    assert "no metrics.json" in refusal("nothing")
+    assert "no folder" in refusal("nothing")
+    (tmp_path / "empty").mkdir()
+    assert "no metrics.json" in refusal("empty")
     fitted("none").write_results(TEXTS, tmp_path / "plain", workbook=False)
     assert "no rows.parquet" in refusal("plain")
     fitted("none").write_results(TEXTS, tmp_path / "masked", mask=True)

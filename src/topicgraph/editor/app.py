@@ -104,14 +104,17 @@ def make_app(session: Session, scribe: Scribe, voice: Voice, port: int, token: s
     def change(action: str) -> Json:
         with turn() as given:
             before = session.view.fitted.topics.ids
+            lines = []
             if action == "make":
-                told = session.make(step_of(session, given.get("step")))
+                step = step_of(session, given.get("step"))
+                lines = session.preview(step)["topics"]
+                told = session.make(step)
             else:
                 told = session.undo() if action == "undo" else session.redo()
             topics = session.view.fitted.topics
         added = [topic for topic in topics.ids if topic not in before]
         heirs = {topic: heir for topic, heir in topics.retired.items() if heir}
-        return {"told": told, "ids": topics.ids, "added": added, "heirs": heirs}
+        return {"told": told, "lines": lines, "ids": topics.ids, "added": added, "heirs": heirs}
 
     @app.post(f"/{token}/rows")
     def rows() -> Json:

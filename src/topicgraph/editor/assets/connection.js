@@ -32,13 +32,45 @@ async function change(action, step) {
   try {
     const answer = await ask(action, { step });
     const { place, ...arrival } = placeAfter(step, answer);
+    showAtOnce(answer);
+    await nextPaint();
     reloadAt(place, { ...arrival, told: answer.told, focus: action });
   } catch (error) {
-    changing = false;
+    changing = document.body.inert = false;
     document.body.ariaBusy = null;
     throw error;
   }
 }
+
+// The list and the headings change as soon as the edit is on disk. The rest follows with the page.
+function showAtOnce({ told, lines }) {
+  dialog.close();
+  document.body.inert = true;
+  Object.assign(byId("told"), { textContent: told, className: "" });
+  const open = treeRows.find(({ entry }) => entry === openEntry())?.node;
+  for (const { id, before, after } of lines) {
+    const known = treeRows.find(({ entry }) => entry.id === id);
+    const node = known?.node ?? document.querySelector("#topic-list .topic").cloneNode(true);
+    if (!before) Object.assign((open ?? list.lastElementChild).insertAdjacentElement("afterend", node), { ariaCurrent: null, style: open?.style.cssText ?? "" });
+    node.hidden = !after || (before && node.hidden);
+    if (!after) continue;
+    node.querySelector(".badge").textContent = id;
+    node.querySelector("bdi").textContent = after.name;
+    if (!selection.filters) node.querySelector(".share").textContent = percent(after.size / (data.total || 1));
+    if (!known) continue;
+    const heading = byId(known.entry.key).querySelector("h2");
+    heading.firstChild.textContent = after.name;
+    const facts = heading.nextElementSibling;
+    if (after.size !== before.size) facts.textContent = counted(after.size, "document");
+  }
+}
+
+// A tab in the background is never painted.
+const nextPaint = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
 
 function reloadAt(place, arrival) {
   changing = true;
