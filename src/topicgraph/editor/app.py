@@ -38,6 +38,8 @@ def make_app(session: Session, scribe: Scribe, voice: Voice, port: int, token: s
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = 2_000_000
     sittings: list[Sitting] = []  # At most one.
+    latest: list[View] = []  # The draft that was last previewed.
+    drawing = threading.Lock()
     hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
 
     @app.before_request
@@ -77,13 +79,14 @@ def make_app(session: Session, scribe: Scribe, voice: Voice, port: int, token: s
         scribe.nudge()
 
     def draw_ahead(view: View) -> None:
-        """While the user reads the preview, so that saying yes shows at once."""
-        with session.lock, speaking(voice):
-            _ = view.page
+        """While the user reads the preview. A yes does not wait for it, nor does a later draft."""
+        with drawing, speaking(voice):
+            if view in latest:
+                _ = view.page
 
     @app.get(f"/{token}/")
     def page() -> Response:
-        with turn():
+        with turn(), drawing:
             start, rest = session.view.page
             state = htmlsafe_json_dumps(_state(session) | status()).encode()
         return Response(start + state + rest, mimetype="text/html")
@@ -97,7 +100,8 @@ def make_app(session: Session, scribe: Scribe, voice: Voice, port: int, token: s
         with turn() as given:
             step = step_of(session, given.get("step"))
             answer = session.preview(step)
-            threading.Thread(target=draw_ahead, args=[session.draft(step)], daemon=True).start()
+            latest[:] = [session.draft(step)]
+            threading.Thread(target=draw_ahead, args=latest[:], daemon=True).start()
         return answer
 
     @app.post(f"/{token}/<any(make, undo, redo):action>")

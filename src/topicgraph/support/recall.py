@@ -38,10 +38,11 @@ class Memory(Recall):
 
     def stage(self, name: str, parts: tuple, work: Callable[[], T]) -> T:
         known = self._stages[name]
-        places = [k for k, (theirs, _) in enumerate(known) if all(map(_is_same, parts, theirs))]
-        known.append(known.pop(places[0]) if places else (parts, work()))
-        del known[:-_KEPT]
-        return known[-1][1]
+        same = (entry for entry in known if all(map(_is_same, parts, entry[0])))
+        found = next(same, None) or (parts, work())
+        # A new list each time, so that two threads can at worst repeat some work.
+        self._stages[name] = [*(entry for entry in known if entry is not found), found][-_KEPT:]
+        return found[1]
 
     def each(self, function: Function) -> Function:
         if function not in self._functions:
