@@ -183,3 +183,10 @@ def test_chinese_and_german_reviews_are_cut_into_their_points(subjects, remarks,
     model = TopicModel(sentence_encoder="none", language="de" if space else "auto").fit(texts)
     assert model.by_ == "passage"
     assert [list(one) for one in said(model, texts)] == points
+
+
+def test_small_chunks_that_are_read_ahead_give_the_same_mentions(model, monkeypatch):
+    whole = model.mentions(TEXTS)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setattr("topicgraph.text.documents.CHUNK_CHARACTERS", len("".join(TEXTS)) // 4)
+    pd.testing.assert_frame_equal(model.mentions(TEXTS), whole)

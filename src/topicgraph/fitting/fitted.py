@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -23,7 +24,7 @@ from topicgraph.metrics.evaluate import evaluate
 from topicgraph.metrics.likelihood import log_likelihood
 from topicgraph.models.protocol import EditableModel, Model, Placement, TeachableModel
 from topicgraph.models.tone.tone_reader import ToneReader
-from topicgraph.support.matrices import one_blas_thread
+from topicgraph.support.matrices import one_ahead, one_blas_thread
 from topicgraph.support.recall import FORGETFUL, Recall
 from topicgraph.text.cleaning.cleaner import describe
 from topicgraph.text.documents import chunk_rows
@@ -115,9 +116,14 @@ class Fitted:
             return self.topics.shares
         return self.text_facts.shares(self.topics.words.shares, self.topics.mapping)
 
-    def read(self, docs: object, embeddings: object) -> tuple[Reading, Inputs]:
-        """The documents, and what the model is given of them."""
-        reading = self.reader.read(docs, of_every_row=has_codes(self.model))
+    def _reading(self, docs: object) -> Reading:
+        return self.reader.read(docs, of_every_row=has_codes(self.model))
+
+    def read(
+        self, docs: object, embeddings: object, reading: Reading | None = None
+    ) -> tuple[Reading, Inputs]:
+        """The documents' ``reading``, unless that is given, and what the model gets of it."""
+        reading = reading or self._reading(docs)
         if self.model.is_taught:
             return reading, reading.units.inputs()
         vectors = sentence_vectors(reading.units.texts, embeddings, self.encoder)
@@ -126,14 +132,20 @@ class Fitted:
 
     @one_blas_thread()
     def label(
-        self, docs: object, embeddings: object = None, recall: Recall = FORGETFUL
+        self,
+        docs: object,
+        embeddings: object = None,
+        recall: Recall = FORGETFUL,
+        reading: Reading | None = None,
     ) -> Labelled:
         """One chunk. Every label, whoever asks and in whatever process, comes from here.
 
         With the ``recall`` of these documents, only what an edit has changed is done again.
         """
         stage = recall.stage
-        reading, inputs = stage("read", (self.reader,), lambda: self.read(docs, embeddings))
+        reading, inputs = stage(
+            "read", (self.reader,), partial(self.read, docs, embeddings, reading)
+        )
         placed = stage(
             "place", (reading, self.model), lambda: place(self.model, docs, reading, inputs)
         )
@@ -151,8 +163,12 @@ class Fitted:
         documents = documents_of(docs)
         has_vectors = embeddings is not None and not self.model.is_taught
         vectors = checked_vectors(documents, embeddings) if has_vectors else None
-        for rows in chunk_rows(documents):
-            yield self.label(documents[rows], None if vectors is None else vectors[rows])
+        chunks = chunk_rows(documents)
+        # Reading is mostly Python's work and placing NumPy's, so one chunk is read ahead.
+        readings = one_ahead(self._reading, [documents[rows] for rows in chunks])
+        for rows, reading in zip(chunks, readings, strict=True):
+            own = None if vectors is None else vectors[rows]
+            yield self.label(documents[rows], own, reading=reading)
 
     def labelled(self, reading: Reading, placed: Placement) -> Labelled:
         """From the model's own topics of the reading's units, to the user's of its documents."""

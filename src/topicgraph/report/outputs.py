@@ -80,13 +80,19 @@ def write_outputs(
     if topic_word:
         _write_topic_word(result, folder / "topic_word.csv")
 
-    write_report(result, folder / "report.html", examples=examples, periods=periods, home=home)
+    def page() -> None:
+        write_report(result, folder / "report.html", examples=examples, periods=periods, home=home)
+
     left_out = []
     if workbook:
         if (changes := list_changes(result, periods)) or periods:
             sheets["Changes"] = changes_table(result, changes, examples)
         path = folder / "results.xlsx"
-        left_out = write_workbook(result, path, sheets, examples=examples, documents=documents)
+        left_out = write_workbook(
+            result, path, sheets, examples=examples, documents=documents, meanwhile=page
+        )
+    else:
+        page()
 
     files = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
     # The weights are named for their content, and parts for the user's files.

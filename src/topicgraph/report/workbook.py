@@ -6,7 +6,8 @@ Hidden columns remember what was written. They move with their row when it is so
 
 import io
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -85,13 +86,13 @@ def write_workbook(
     *,
     examples: bool = True,
     documents: str = "documents.csv",
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> list[str]:
     """Write the topics, documents and mentions, then ``tables``. Return what had to be left out.
 
-    ``documents`` is where all the rows are.
+    ``documents`` is where all the rows are. ``meanwhile`` runs while another core packs the file.
     """
     import pandas as pd
-    import xlsxturbo
 
     sheets = {"Topics": _topics(result, examples), "Documents": _documents(result)}
     if result.mentions or result.tones is not None:
@@ -121,14 +122,28 @@ def write_workbook(
         (pd.DataFrame(sheet, dtype=object), title, _layout(title, sheets))
         for title, sheet in sheets.items()
     ]
+    with ThreadPoolExecutor(1) as pool:
+        content = pool.submit(_packed, frames)
+        meanwhile()
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(content.result().getbuffer())
+    return notes
+
+
+def _packed(frames: list[tuple["pd.DataFrame", str, Any]]) -> io.BytesIO:
+    import xlsxturbo
+
     heading: Any = {"bold": True, "bg_color": "#DDE5F0"}
     content = io.BytesIO()  # So that a full disk is an OSError like any other.
     xlsxturbo.dfs_to_xlsx(
-        frames, content, header_format=heading, freeze_panes=True, autofilter=True
+        frames,
+        content,
+        header_format=heading,
+        freeze_panes=True,
+        autofilter=True,
+        compression_level=2,  # The usual 6 takes half as long again, to save a sixth.
     )
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(with_lists_in_cells(content, list(sheets)).getbuffer())
-    return notes
+    return with_lists_in_cells(content, [title for _, title, _ in frames])
 
 
 def row_key(row: int, topic_id: str, text: str | Sequence[str] | None) -> str:

@@ -1,7 +1,7 @@
 """The few operations on rows of numbers that several parts share."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -98,6 +98,20 @@ def in_threads(
         return list(results)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def one_ahead(function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
+    """``map``, in which another thread works on the next item while the caller has this one."""
+    if len(items) < 2 or thread_count() == 1:
+        yield from map(function, items)
+        return
+    result = function(items[0])
+    with ThreadPoolExecutor(1) as pool:
+        for item in items[1:]:
+            following = pool.submit(function, item)
+            yield result
+            result = following.result()
+    yield result
 
 
 def multiply(matrix: sparse.csr_array, x: np.ndarray) -> np.ndarray:
