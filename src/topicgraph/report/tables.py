@@ -89,7 +89,8 @@ def changes_table(result: Result, changes: list[Change], examples: bool) -> "pd.
             "" if one.row is None else excerpt(result, one.row, EXAMPLE_LENGTH, one.topic)
             for one in changes
         ]
-    return pd.DataFrame(columns, dtype=object)
+    counted = {key: [cell] * len(changes) for key, cell in result.counted_column.items()}
+    return pd.DataFrame(columns | counted, dtype=object)
 
 
 def examples_table(result: Result, n: int = 3) -> "pd.DataFrame":
