@@ -26,7 +26,7 @@ PUBLIC = {
 
 ESTIMATOR = """
     components_ examples fit fit_transform get_feature_names_out health history_ load merge_topics
-    audit suggest teach
+    audit suggest teach by_ drivers mentions
     predict rename_topics report save score to_pyldavis tokenize top_words topic_names_ topics_table
     transform vocabulary_ assign drop_topics group_topics topic_ids_ topic_parents_ write_labels
     write_results add_topic apply_workbook correct name_topics new_topic_ids_ quiet_topic_ids_

@@ -12,7 +12,7 @@ from flags import contents, refusal, topicgraph, type_in, write_month
 from tickets import LABELS, LATER, TEXTS, tickets
 from topicgraph import TopicModel
 
-FILES = RUN_FILES - {"checkpoint.safetensors"} | {"results.xlsx", "rows.parquet"}
+FILES = RUN_FILES - {"checkpoint.safetensors"} | {"results.xlsx", "rows.parquet", "mentions.csv"}
 FIT = "fit march.csv --encoder none --out march"
 
 

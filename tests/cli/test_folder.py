@@ -103,7 +103,7 @@ def test_a_file_that_is_open_in_excel_is_named_and_nothing_changes(old, monkeypa
     assert contents("run") == old
 
 
-@pytest.mark.parametrize(("limit", "name"), [(1000, "run/model"), (10**6, "run/report.html")])
+@pytest.mark.parametrize(("limit", "name"), [(1000, "run/rows.parquet"), (10**5, "run/model")])
 def test_a_failed_write_names_the_users_file(old, limit, name):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, before[1]))

@@ -5,7 +5,8 @@ import pytest
 from scipy.stats import hypergeom
 
 from report_results import make_result, tickets
-from topicgraph.analysis.changes import _chance, find_changes, spike_rows, thin_periods
+from topicgraph.analysis.chance import chance
+from topicgraph.analysis.changes import find_changes, spike_rows, thin_periods
 from topicgraph.analysis.rising import rising_phrases
 from topicgraph.io.dates.periods import parse_periods
 from topicgraph.text.preprocessor import STATUSES
@@ -108,7 +109,7 @@ def test_the_chance_is_never_below_the_exact_one(rng):
         exact = np.ones(1)
         for n, others, hits in zip(totals, other_totals, counts + other_counts, strict=True):
             exact = np.convolve(exact, hypergeom.pmf(np.arange(n + 1), n + others, hits, n))
-        bound = _chance(counts, totals, other_counts, other_totals)
+        bound = chance(counts, totals, other_counts, other_totals)
         assert exact[counts.sum() :].sum() <= bound + 1e-9
 
 

@@ -16,7 +16,7 @@ from scipy.special import entr
 
 from topicgraph.analysis.finding import Finding, joined, named, refit_with
 from topicgraph.analysis.result import Result
-from topicgraph.metrics.neighbors import neighbor_agreement, neighbor_pairs
+from topicgraph.metrics.neighbor_pairs import neighbor_agreement, neighbor_pairs
 from topicgraph.support.defaults import RECOMMENDED
 from topicgraph.support.matrices import membership
 from topicgraph.text.cleaning.links import without_links

@@ -6,7 +6,7 @@ from typing import Any
 
 from topicgraph.edits import hand_in, moves
 from topicgraph.edits.breaks import unsettled_topics
-from topicgraph.edits.passages import move_passages
+from topicgraph.edits.passage_moves import move_passages
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.fitted import Fitted
 from topicgraph.support.checks import Count, check_value

@@ -11,7 +11,7 @@ from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.fitting.fit import count_placed
 from topicgraph.fitting.fitted import Fitted
 from topicgraph.fitting.frames import as_documents, lessons_of, usable
-from topicgraph.fitting.passages import TextFacts
+from topicgraph.fitting.gathering import TextFacts
 from topicgraph.fitting.settings import teachable
 from topicgraph.text.strings import as_text, one_line
 from topicgraph.topics.audited import Audited, check_of

@@ -14,7 +14,7 @@ from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting import frames
 from topicgraph.fitting.fitted import Fitted, Labelled, place
-from topicgraph.fitting.passages import TextFacts, looks_like_reviews
+from topicgraph.fitting.gathering import TextFacts, looks_like_reviews
 from topicgraph.fitting.reading import Reader, Reading, shared_by
 from topicgraph.fitting.settings import Settings, require_embedding_support, teachable
 from topicgraph.fitting.tone import with_tone

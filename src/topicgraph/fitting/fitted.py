@@ -15,7 +15,7 @@ from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.frames import all_codes, as_documents
-from topicgraph.fitting.passages import TextFacts, gathered
+from topicgraph.fitting.gathering import TextFacts, gathered
 from topicgraph.fitting.reading import Reader, Reading
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records

@@ -11,8 +11,8 @@ from topicgraph.analysis.to_code import audited_rows
 from topicgraph.fitting.fit import timed
 from topicgraph.fitting.fitted import Fitted, Labelled
 from topicgraph.io.records import Records
-from topicgraph.jobs.history import past_of
 from topicgraph.jobs.labelling import Summary
+from topicgraph.jobs.ledgers import past_of
 from topicgraph.jobs.output import Output
 from topicgraph.jobs.rounds import rows_to_code
 from topicgraph.jobs.scoring import Scoring

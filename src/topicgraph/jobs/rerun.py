@@ -13,7 +13,7 @@ from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fitted import Fitted
 from topicgraph.jobs.description import Outcome, shown_result
 from topicgraph.jobs.held_run import HeldRun
-from topicgraph.jobs.history import ledger_with
+from topicgraph.jobs.ledgers import ledger_with
 from topicgraph.jobs.output import Order, Output
 from topicgraph.jobs.report_settings import ReportSettings
 from topicgraph.jobs.results import Job

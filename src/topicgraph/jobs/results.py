@@ -15,7 +15,7 @@ from topicgraph.errors import TopicGraphWarning
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fit import fit_model, timed
 from topicgraph.fitting.fitted import Fitted, Labelled
-from topicgraph.fitting.passages import choice_note
+from topicgraph.fitting.gathering import choice_note
 from topicgraph.fitting.reading import Reader
 from topicgraph.fitting.settings import Settings
 from topicgraph.io.columns.names import listing
@@ -25,8 +25,8 @@ from topicgraph.io.records import Records
 from topicgraph.io.role_columns import grouping_columns
 from topicgraph.jobs.description import Outcome, describe
 from topicgraph.jobs.head_start import load_for_results
-from topicgraph.jobs.history import ledger_with
 from topicgraph.jobs.intake import Chunk, Intake, checked, in_pieces
+from topicgraph.jobs.ledgers import ledger_with
 from topicgraph.jobs.output import Order, Output, open_output
 from topicgraph.jobs.part_dates import require_readable_dates
 from topicgraph.jobs.report_settings import ReportSettings

@@ -20,7 +20,7 @@ from topicgraph.analysis.history.ledger import Ledger
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.fitted import Fitted, LastUpdate
-from topicgraph.fitting.passages import TextFacts
+from topicgraph.fitting.gathering import TextFacts
 from topicgraph.fitting.reading import Reader
 from topicgraph.io.own_results import WEIGHTS, is_our_index
 from topicgraph.models.protocol import Model, Sizes

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from topicgraph.metrics.neighbors import neighbor_agreement, neighbor_pairs
+from topicgraph.metrics.neighbor_pairs import neighbor_agreement, neighbor_pairs
 from topicgraph.models.distilled.lesson import Lesson, abridged
 from topicgraph.models.distilled.opposites import find_opposites
 from topicgraph.models.distilled.text_space import TextSpace
