@@ -1,6 +1,7 @@
 """Tone and scores through the commands and the estimator."""
 
 import copy
+import re
 from functools import partial
 from pathlib import Path
 
@@ -211,3 +212,17 @@ def test_the_editor_shows_the_drivers_that_it_would_write(model):
     order = Order(home, True, {}, model.get_params())
     result = Rerun(HeldRun(open_run(home)), order, model._state().carried).result(model._state())
     pd.testing.assert_frame_equal(drivers_table(result), pd.read_csv(home / "drivers.csv"))
+
+
+@pytest.mark.usefixtures("no_teacher")
+def test_a_masked_run_shows_no_private_cell_or_quote(model):
+    model.save("model")
+    texts = [text.replace("were rude", "were rude to zelda@quux.com") for text in TEXTS]
+    write_scores("march.csv", ["zelda@quux.com", *SCORES[1:]], texts)
+    printed = topicgraph("predict model march.csv --score stars --mask --out run")
+    assert re.search(r"Cannot read these as scores: '?\[email\]", printed)
+    book = openpyxl.load_workbook("run/results.xlsx")
+    shown = [Path(f"run/{name}").read_text() for name in ("report.html", "metrics.json")]
+    shown += [str(list(sheet.values)) for sheet in book]
+    assert "[email]" in shown[0]
+    assert not any("quux" in text for text in [printed, *shown])
