@@ -52,7 +52,7 @@ def lounges_model(seed: int) -> TopicModel:
 
 
 def tone(table: Table, seeds: range) -> None:
-    """No seed takes part in it. A sentence without a topic has no tone, and counts as wrong."""
+    """With one seed. A sentence without a topic has no tone, and counts as wrong."""
     labelled = feedback("tone")
     corpora = {source: (rows.text, rows.tone) for source, rows in labelled.groupby("source")}
     translated = load_raw("hotel-parallel")
