@@ -36,8 +36,8 @@ def records(texts: tuple[str, ...]) -> Records:
     return Records(list(texts))
 
 
-def fit(texts: list[str], seed: int, count: int | None = None) -> TopicModel:
-    return TopicModel("distilled", count, random_state=seed).fit(records(tuple(texts)))
+def fit(texts: list[str], seed: int, count: int | None = None, by: str | None = None) -> TopicModel:
+    return TopicModel("distilled", count, random_state=seed, by=by).fit(records(tuple(texts)))
 
 
 def labelled(name: str, seed: int) -> Scores:
@@ -47,10 +47,10 @@ def labelled(name: str, seed: int) -> Scores:
     return {"NMI": nmi(corpus.labels, given), "AMI": ami(corpus.labels, chosen)}
 
 
-def mixed(seed: int) -> Scores:
+def mixed(by: str, seed: int) -> Scores:
     """Fitted on each row in one of four languages, and asked about all four."""
     table = load_raw("hotel-parallel")
-    model = fit(corpora.mixed_hotels(), seed, 20)
+    model = fit(corpora.mixed_hotels(), seed, 20, by)
     english, *others = (model.predict(table[language]) for language in table)
     languages = np.repeat(table.columns, len(table))
     return {
@@ -102,7 +102,8 @@ def unseen_domains(seed: int) -> Scores:
 
 KINDS: dict[str, Callable[[int], Scores]] = {
     **{name: partial(labelled, name) for name in corpora.LABELLED},
-    "mixed": mixed,
+    "mixed": partial(mixed, "text"),
+    "mixed-passages": partial(mixed, "passage"),
     "copies": copies,
     "links": links,
     "one-row-less": one_row_less,
@@ -131,9 +132,9 @@ def main() -> None:
             verdict = "FELL" if loss > TOLERANCE else ""
             table.add({"Corpus": name, "Score": score, "Now": value, "Recorded": then, "": verdict})
         recorded[name] = {score: [round(run[score], 4) for run in runs] for score in runs[0]}
-    if args.record:
-        RECORD.write_text(json.dumps(recorded, indent=1) + "\n", encoding="utf-8")
-    elif falls:
+        if args.record:
+            RECORD.write_text(json.dumps(recorded, indent=1) + "\n", encoding="utf-8")
+    if falls and not args.record:
         sys.exit(f"{falls} scores fell by over {TOLERANCE}.")
 
 

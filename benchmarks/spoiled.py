@@ -47,7 +47,7 @@ def negations_rule_long_texts(seed: int) -> dict[str, Any]:
 
 def word_graph_across_languages(seed: int) -> dict[str, Any]:
     with patch.multiple(study, _MIXED=(1, 2), _MAX_ACCENT=0):
-        return run(corpora.mixed_hotels(), seed)
+        return run(corpora.mixed_hotels(), seed, by="text")
 
 
 def random_teacher(seed: int) -> dict[str, Any]:
@@ -77,7 +77,8 @@ SOUND: dict[str, Run] = {
     **{name: on(name) for name in corpora.LABELLED},
     **{f"feedback/{name}": partial(on_feedback, name) for name in ("hotels", "parties", "nhs")},
     "airline-all": lambda seed: run(load_raw("airline-all").text.tolist(), seed),
-    "mixed": lambda seed: run(corpora.mixed_hotels(), seed),
+    "mixed": lambda seed: run(corpora.mixed_hotels(), seed, by="text"),
+    "mixed-passages": lambda seed: run(corpora.mixed_hotels(), seed, by="passage"),
     "copies": lambda seed: run(corpora.sampled("banking77", 1000).texts * 30, seed),
     "links": lambda seed: run(corpora.with_links(corpora.filler().texts), seed),
     "spectral": on("banking77", model="spectral"),

@@ -1,5 +1,7 @@
 """Each step against a dense version of its definition."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -27,6 +29,23 @@ def test_weighted_ward_is_wards_method_on_repeated_points(seed, size):
     for count in range(1, size):
         ours = hierarchy.cut(merges, count).repeat(copies)
         assert nmi(ours, cut_tree(tree, count).ravel()) == pytest.approx(1)
+
+
+@given(seeds, st.integers(2, 14), st.floats(0, 1))
+def test_each_merge_is_the_cheapest_whatever_the_balance(seed, size, balance):
+    rng = np.random.default_rng(seed)
+    points, sizes = rng.normal(size=(size, 3)), rng.integers(1, 50, size).astype(float)
+    groups = {leaf: [leaf] for leaf in range(size)}
+
+    def cost(pair):
+        first, second = (groups[branch] for branch in pair)
+        here, there = (np.average(points[g], 0, sizes[g]) for g in (first, second))
+        factor = 1 / (1 / sizes[first].sum() + 1 / sizes[second].sum())
+        return np.square(here - there).sum() * factor**balance
+
+    for kept, gone in hierarchy.ward_merges(points, sizes, balance):
+        assert (kept, gone) == min(combinations(groups, 2), key=cost)
+        groups[kept] += groups.pop(gone)
 
 
 @given(seeds)

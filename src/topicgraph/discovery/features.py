@@ -17,6 +17,7 @@ from topicgraph.support.matrices import (
 from topicgraph.text.corpus import Corpus
 
 _TAPERED_DEGREE = 5  # beside 1 for staying, about as much as ten cosines weigh
+_MUTUAL = 1.5
 
 
 def mean_length(corpus: Corpus) -> float:
@@ -57,7 +58,8 @@ def neighbor_graph(points: np.ndarray, neighbors: int) -> sparse.csr_array:
 def tapered_graph(points: np.ndarray, neighbors: int) -> sparse.csr_array:
     """The same with weights that fall to nothing at the last neighbour.
 
-    Two texts that swap the last place then change no weight.
+    Two texts that swap the last place then change no weight. Texts that are each other's
+    neighbours are joined more strongly: a text that is near to many is no bridge between themes.
     """
     near = nearest_neighbors(points, neighbors)
     counts = np.diff(near.indptr)
@@ -66,7 +68,7 @@ def tapered_graph(points: np.ndarray, neighbors: int) -> sparse.csr_array:
     near.data -= np.repeat(last * (counts == neighbors), counts) - 1e-4
     near.data **= 2
     near = row_normalized(near) * np.float32(_TAPERED_DEGREE)
-    return near + near.T
+    return (near + near.T) / 2 + _MUTUAL * (near * near.T).sqrt()
 
 
 def walk_matrix(graph: sparse.csr_array) -> sparse.csr_array:
@@ -90,7 +92,7 @@ def spread(
 ) -> np.ndarray:
     """The points averaged along a walk over their graph, which brings out broad themes."""
     # A walk must not have time to leave a topic that has few documents.
-    max_hops = min(options.max_hops, len(points) // (8 * num_topics))
+    max_hops = min(options.max_hops, len(points) // (options.texts_per_hop * num_topics))
     if max_hops < 2:
         return points
     x, walk = points - points.mean(0), walk_matrix(graph)

@@ -15,25 +15,37 @@ _CONSENSUS_ROUNDS = 4
 _SAME_POINT = 1e-5
 
 
-def ward_merges(centers: np.ndarray, sizes: np.ndarray) -> list[tuple[int, int]]:
-    """Ward's method on weighted centres: which takes in which, from the first merge to the last."""
+def ward_merges(
+    centers: np.ndarray, sizes: np.ndarray, balance: float = 1
+) -> list[tuple[int, int]]:
+    """Ward's method on weighted centres: which takes in which, from the first merge to the last.
+
+    A merge costs the squared distance, times Ward's factor of the sizes to the power ``balance``.
+    Below 1, a large cluster is sooner joined to its like than two small ones that differ.
+    """
     centers, sizes = centers.astype(float), sizes + 1e-6
     squares = np.square(centers).sum(1)
-    cost = (squares + squares[:, None] - 2 * centers @ centers.T) / (1 / sizes + 1 / sizes[:, None])
-    np.fill_diagonal(cost, np.inf)
+    distances = squares + squares[:, None] - 2 * centers @ centers.T
+    np.fill_diagonal(distances, np.inf)
+    cost = distances / (1 / sizes + 1 / sizes[:, None]) ** balance
     nearest, everyone, merges = cost.argmin(1), np.arange(len(sizes)), []
+    is_left = np.ones(len(sizes), bool)
     for _ in range(len(sizes) - 1):
         first = int(cost[everyone, nearest].argmin())
         kept, gone = sorted((first, int(nearest[first])))
         merges.append((kept, gone))
-        # Lance and Williams' update. A merge brings no cluster nearer than its parts were.
-        joined = (sizes[kept] + sizes) * cost[kept] + (sizes[gone] + sizes) * cost[gone]
-        joined = (joined - sizes * cost[kept, gone]) / (sizes[kept] + sizes[gone] + sizes)
-        cost[kept] = cost[:, kept] = joined
-        cost[gone] = cost[:, gone] = np.inf
+        is_left[gone] = False
+        # Lance and Williams' update: the squared distances from the joint centre.
+        share = sizes[gone] / (sizes[kept] + sizes[gone])
+        joined = (1 - share) * distances[kept] + share * distances[gone]
+        joined -= share * (1 - share) * distances[kept, gone]
         sizes[kept] += sizes[gone]
-        stale = (nearest == kept) | (nearest == gone) | (everyone == kept)
-        stale &= np.isfinite(cost[kept]) | (everyone == kept)
+        distances[kept] = distances[:, kept] = joined
+        distances[gone] = distances[:, gone] = np.inf
+        cost[kept] = cost[:, kept] = joined / (1 / sizes + 1 / sizes[kept]) ** balance
+        cost[gone] = cost[:, gone] = np.inf
+        # If the new cluster is now some other's nearest, its own row finds that pair.
+        stale = is_left & ((nearest == kept) | (nearest == gone) | (everyone == kept))
         nearest[stale] = cost[stale].argmin(1)
     return merges
 
@@ -115,9 +127,9 @@ class Tree:
     merges: list[tuple[int, int]]
 
     @classmethod
-    def grow(cls, points: np.ndarray, num_leaves: int, luck: np.ndarray) -> Self:
+    def grow(cls, points: np.ndarray, num_leaves: int, luck: np.ndarray, balance: float) -> Self:
         leaves = small_clusters(points, num_leaves, luck)
-        return cls(leaves, ward_merges(*means(points, leaves)))
+        return cls(leaves, ward_merges(*means(points, leaves), balance))
 
     def cut(self, count: int) -> np.ndarray:
         """Each point's branch."""

@@ -4,11 +4,14 @@
 model's vectors, and can choose the number of topics.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from topicgraph.discovery import hierarchy
+from topicgraph.discovery.cache import per_array
 from topicgraph.discovery.features import (
     document_features,
     evened,
@@ -25,6 +28,8 @@ from topicgraph.discovery.spectrum import spectral_features, spectrum_size
 from topicgraph.discovery.thresholds import DiscoveryOptions
 from topicgraph.support.matrices import in_threads, principal_axes, unit
 from topicgraph.text.corpus import Corpus
+
+_tapered_graph = per_array(tapered_graph)  # A sweep's jobs share it.
 
 
 @dataclass(frozen=True)
@@ -81,21 +86,32 @@ def cluster_vectors(
     """
     size = len(vectors)
     vectors = evened(vectors, options.evenness)
-    graph = tapered_graph(vectors, min(options.tapered_neighbors, max(size // 6, 3)))
+    graph = _tapered_graph(vectors, min(options.tapered_neighbors, max(size // 6, 3)))
     points = spread(vectors, graph, num_topics or int(size**0.5), options)
     num_leaves = max(int(4 * size**0.5), 3 * (num_topics or 0))
+    balance = options.balance(num_leaves / (num_topics or 1))
 
     # Many small clusters, merged by Ward's method, rarely miss a theme or cut through one.
     def grow(number: int) -> hierarchy.Tree:
         luck = hierarchy.luck(np.arange(size) if keys is None else keys, seed, number)
-        return hierarchy.Tree.grow(points, num_leaves, luck)
+        return hierarchy.Tree.grow(points, num_leaves, luck, balance)
 
     # Where themes shade into each other, each tree draws other borders. They are pooled.
     trees = in_threads(grow, range(options.num_trees(size)))
-    if num_topics is None:  # The finest cut that parts the graph nearly as well as the best one.
-        quality = hierarchy.mean_modularities(trees, graph)[: max(size // options.min_size, 1)]
-        finest = np.flatnonzero(quality >= quality.max() - options.tolerance)[-1] + 1
-        num_topics = max(int(finest), fewest)
-    cuts = in_threads(lambda tree: hierarchy.settle(points, tree.cut(num_topics), 2), trees)
+    if num_topics is None:
+        num_topics = max(_chosen_count(trees, graph, options), fewest)
+    rounds = options.settling_rounds(size)
+    cuts = in_threads(lambda tree: hierarchy.settle(points, tree.cut(num_topics), rounds), trees)
     clusters = hierarchy.consensus(cuts, trees[0].leaves, num_topics)
     return follow_neighbors(hierarchy.settle(points, clusters), graph, options.votes)
+
+
+def _chosen_count(
+    trees: Sequence[hierarchy.Tree], graph: sparse.csr_array, options: DiscoveryOptions
+) -> int:
+    """The number of branches, among the cuts that part the graph nearly as well as the best one."""
+    quality = hierarchy.mean_modularities(trees, graph.power(options.counting_power))
+    quality = quality[: max(graph.shape[0] // options.min_size, 1)]
+    tolerance = options.tolerance(quality.max())
+    counts = np.flatnonzero(quality >= quality.max() - abs(tolerance)) + 1
+    return int(counts[-1] if tolerance >= 0 else counts[0])

@@ -49,6 +49,9 @@ class DiscoveryOptions:
     max_hops: int = 40
     """The walk's longest length. 0 turns it off."""
 
+    texts_per_hop: int = 8
+    """A walk takes at most one hop for so many texts of a mean topic."""
+
     agreement: float = 1 / 3
     """This part of the variance must outlast two hops, or the neighbours are mostly noise."""
 
@@ -58,11 +61,26 @@ class DiscoveryOptions:
     rebalance: bool = True
     """Whether to undo k-means's taste for equal sizes."""
 
+    balances: tuple[tuple[float, float], ...] = ((3, 1 / 2), (4.5, 1 / 3))
+    """By the small clusters to a topic, how far merging favours one size. At Ward's own 1, a large
+    theme is cut in pieces and small ones are lumped. With few to merge, a stray one would stay."""
+
     votes: int = 3
     """How often each text joins its neighbours' cluster. Centres alone draw straight borders."""
 
-    tolerance: float = 0.01
-    """The modularity that a finer cut may lose. The best cut alone lumps small themes together."""
+    counting_power: float = 0.25
+    """The graph that chooses the number of topics has its weights to this power. The nearest
+    neighbours alone would find a theme in every turn of phrase."""
+
+    tolerances: tuple[tuple[float, float], ...] = (
+        (0.6, -0.002),
+        (0.65, 0.002),
+        (0.8, 0.0075),
+        (0.9, 0.03),
+    )
+    """By the best cut's modularity, how much of it a finer cut may lose; if negative, a coarser
+    one. Where themes are distinct, the best cut lumps small ones together. Where they shade into
+    each other, its last borders are arbitrary."""
 
     min_size: int = 8
     """A chosen number of topics leaves each at least this many different texts, on average."""
@@ -70,9 +88,22 @@ class DiscoveryOptions:
     pooled_texts: int = 80_000
     """The texts of all the pooled trees. Few texts need many trees, and can afford them."""
 
+    settled_texts: int = 16_000
+    """The same for the rounds in which each tree's cut settles. Settled cuts agree more, so that
+    one row more or less changes less."""
+
+    def settling_rounds(self, size: int) -> int:
+        return int(np.clip(self.settled_texts // max(size, 1), 2, 8))
+
+    def balance(self, leaves_per_topic: float) -> float:
+        return float(np.interp(leaves_per_topic, *np.transpose(self.balances)))
+
+    def tolerance(self, modularity: float) -> float:
+        return float(np.interp(modularity, *np.transpose(self.tolerances)))
+
     def num_trees(self, size: int) -> int:
         return int(np.clip(self.pooled_texts // max(size, 1), 4, 24))
 
 
-SMOOTH = DiscoveryOptions(agreement=0, retained=0.1)
+SMOOTH = DiscoveryOptions(agreement=0, retained=0.1, texts_per_hop=4)
 """For the distilled model, whose neighbours are never mere noise: the walk always runs."""

@@ -31,7 +31,7 @@ _MIN_MISFITS = 0.15  # of a new theme's texts, short of the sure gain; by chance
 _NEARER = 0.5
 _SAME_THEME = 0.7  # the cosine from which two clusters are one theme
 _SAME_TOPIC = 0.85  # the cosine from which a theme is an old topic over again
-_THEMES = replace(SMOOTH, tolerance=0, min_size=2 * _MIN_NEW_TEXTS)
+_THEMES = replace(SMOOTH, tolerances=((0, 0),), min_size=2 * _MIN_NEW_TEXTS)
 
 
 def around(examples: np.ndarray, pool: np.ndarray, usual_size: float) -> np.ndarray:

@@ -1,0 +1,161 @@
+"""The distilled model on each kind of real corpus: a small version of benchmarks/kinds.py."""
+
+import copy
+import importlib
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score as ari
+
+from tickets import raw
+from topicgraph import TopicModel
+from topicgraph.datasets import Records
+from topicgraph.jobs import intake
+from zoo import nmi
+
+INTENTS = """
+    request_refund change_pin exchange_rate terminate_account verify_my_identity card_arrival
+    top_up_failed cancel_transfer
+"""
+
+
+def sample(data_dir, name, size):
+    return raw(data_dir, name).sample(size, random_state=0)
+
+
+@cache
+def fit(*texts, count=None, by=None):
+    """The tests must not change what they get."""
+    return TopicModel(num_topics=count, by=by).fit(texts)
+
+
+@pytest.fixture
+def filler(data_dir):
+    table = raw(data_dir, "banking77")
+    return table[table.label.isin(INTENTS.split())].groupby("label").head(50).text.tolist()
+
+
+@pytest.fixture
+def kinds(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    return importlib.import_module("kinds")
+
+
+def test_every_kind_has_its_scores_of_three_seeds(kinds):
+    recorded = json.loads(kinds.RECORD.read_bytes())
+    assert recorded.keys() == kinds.KINDS.keys()
+    assert {len(seeds) for scores in recorded.values() for seeds in scores.values()} == {3}
+
+
+@pytest.mark.parametrize(
+    ("score", "now", "has_fallen"),
+    [("NMI", 0.497, False), ("NMI", 0.49, True), ("NMI with the language", 0.51, True)],
+)
+def test_the_benchmark_shows_a_fall(kinds, score, now, has_fallen, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(kinds, "RECORD", tmp_path / "kinds.json")
+    monkeypatch.setattr(kinds, "KINDS", {"some": lambda seed: {score: now}})
+    monkeypatch.setattr("sys.argv", ["kinds.py"])
+    kinds.RECORD.write_text(json.dumps({"some": {score: [0.5] * 3}}))
+    if has_fallen:
+        with pytest.raises(SystemExit, match="1 scores fell"):
+            kinds.main()
+    else:
+        kinds.main()
+    assert ("FELL" in capsys.readouterr().out) == has_fallen
+
+
+def test_long_complaints_are_sorted_by_their_subject(data_dir):
+    table = sample(data_dir, "cfpb", 500)
+    model = fit(*table.text, count=table.label.nunique())
+    assert nmi(table.label, model.predict(table.text)) > 0.35
+    assert not [word for words in model.top_words() for word in words if "xx" in word.lower()]
+
+
+def test_a_theme_is_one_topic_in_four_languages_and_is_named_in_one(data_dir):
+    table = raw(data_dir, "hotel-parallel")[:800]
+    texts = [cells[row % 4] for row, cells in enumerate(table.to_numpy())]
+    model = fit(*texts, count=10, by="text")
+    english, *others = (model.predict(table[language]) for language in table)
+    assert nmi(np.repeat(table.columns, len(table)), np.concatenate([english, *others])) < 0.03
+    assert np.mean([topics == english for topics in others]) > 0.65
+    words = [word for name in model.topic_names_ for word in name.replace(",", " ").split()]
+    columns = [" ".join(table[language]).lower() for language in table]
+    assert max(np.mean([word.lower() in column for word in words]) for column in columns) > 0.9
+
+
+def test_copies_change_sizes_and_not_topics(filler):
+    assert ari(fit(*filler).predict(filler), fit(*filler * 20).predict(filler)) > 0.95
+
+
+def test_nor_do_they_in_a_streamed_file(filler, monkeypatch, tmp_path):
+    monkeypatch.setattr(intake, "IN_MEMORY", 10_000)
+    monkeypatch.setattr(intake, "SAMPLE", 10_000)
+    chunks = map(Records, np.random.default_rng(0).choice(filler, (4, 4_000)).tolist())
+    model = TopicModel()
+    model.write_results(chunks, tmp_path, fit=True, workbook=False)
+    assert ari(fit(*filler).predict(filler), model.predict(filler)) > 0.9
+
+
+def test_a_link_is_no_theme(filler):
+    linked = [text if n % 3 else f"{text} https://t.co/x{n}Kq" for n, text in enumerate(filler)]
+    assert ari(fit(*filler).predict(filler), fit(*linked).predict(linked)) > 0.95
+
+
+def test_a_few_complaints_are_not_counted_under_praise(filler):
+    praise = ["very good", "love this app"] * 100
+    blame = ["very bad", "I hate this app", "so bad", "hate this app"] * 2
+    names = fit(*filler, *praise, *blame).assign(blame)["topic_name"]
+    assert [name for name in names if "bad" not in name and "hate" not in name] == []
+
+
+@pytest.mark.parametrize(
+    "stock",
+    [
+        "Your post has been removed because it breaks rule 3. Write to the moderators to appeal.",
+        "Did not answer",
+        "[No abstract available]",
+        "Ei kommentteja",
+    ],
+)
+def test_a_stock_text_is_set_apart_and_moves_no_other(stock, filler):
+    found = fit(*filler, *[stock] * 150).assign([stock, *filler])
+    assert found["status"][0] == "no_answer"
+    assert ari(fit(*filler).predict(filler), found["topic"][1:]) > 0.95
+
+
+def test_of_few_rows_every_top_word_occurs_in_its_topic(data_dir):
+    texts = sample(data_dir, "anes", 150).text.tolist()
+    model = fit(*texts)
+    presence = model._state().reader.read(texts).corpus.presence
+    topics, vocabulary = model.predict(texts), np.array(model.vocabulary_)
+    for topic, words in enumerate(model.top_words()):
+        assert {*words} <= {*vocabulary[presence[topics == topic].sum(0) > 0]} != set()
+
+
+def test_one_row_less_changes_little(data_dir):
+    texts = sample(data_dir, "airline", 1000).text.tolist()
+    assert ari(fit(*texts).predict(texts), fit(*texts[1:]).predict(texts)) > 0.8
+
+
+def test_a_new_theme_is_found_beside_broad_topics_and_is_its_own_parent(data_dir):
+    tweets = sample(data_dir, "airline", 1500).text.tolist()
+    requests = raw(data_dir, "clinc150")
+    insurance = requests.text[requests.label == "insurance_change"].tolist()
+    before = fit(*tweets[:1000])
+    model = copy.deepcopy(before).update(tweets[1000:] + insurance)
+    found = model.assign(insurance)
+    is_new = found["topic_id"].isin(model.new_topic_ids_)
+    assert is_new.mean() > 0.9
+    assert set(found["parent"][is_new]).isdisjoint(before.topic_parents_)
+    assert (model.predict(tweets) == before.predict(tweets)).mean() > 0.97
+
+
+def test_an_unseen_domain_does_not_fit(data_dir):
+    table = raw(data_dir, "clinc150")
+    seen = table[table.parent.isin(["banking", "travel"])].text.sample(frac=1, random_state=0)
+    model = fit(*seen[:1000])
+    assert model.assign(seen[1000:])["fits"].mean() > 0.9
+    assert model.assign(table.text[table.parent == "work"])["fits"].mean() < 0.3
