@@ -8,48 +8,25 @@ class. The peers need the ``bench`` extra.
 import argparse
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
 
-from common import MINILM, NUM_TOPICS, RAW, Table, load_bench, load_raw, mean_of, sentence_vectors
+from common import MINILM, Table, mean_of, sentence_vectors
+from corpora import LABELLED, Texts, load
 from topicgraph import TopicModel
-from topicgraph.datasets import Records
 from topicgraph.models.distilled.model import Distilled
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-BENCH = ("stackoverflow", "searchsnippets", "googlenews")
 
 
-@dataclass(frozen=True, eq=False)
-class Texts:
-    name: str
-    texts: list[str]
-    labels: list[str]
-
-    @cached_property
-    def records(self) -> Records:
-        """Fits on one ``Records`` share the teacher's work."""
-        return Records(self.texts)
-
-    @property
-    def count(self) -> int:
-        return NUM_TOPICS.get(self.name) or len(set(self.labels))
-
-    @property
-    def vectors(self) -> np.ndarray:
-        """Those of BERTopic's default encoder for the language."""
-        encoder = MULTILINGUAL if self.name in ("gnad", "thucnews") else MINILM
-        return sentence_vectors(self.name, self.texts, encoder)
-
-
-def load(name: str) -> Texts:
-    if name in BENCH:
-        return Texts(name, (bench := load_bench(name)).texts, bench.labels)
-    return Texts(name, (table := load_raw(name))["text"].tolist(), table["label"].tolist())
+def vectors_of(corpus: Texts) -> np.ndarray:
+    """Those of BERTopic's default encoder for the language."""
+    encoder = MULTILINGUAL if corpus.name in ("gnad", "thucnews") else MINILM
+    return sentence_vectors(corpus.name, corpus.texts, encoder)
 
 
 class WithoutWalk(Distilled):
@@ -67,7 +44,7 @@ def reduced(corpus: Texts, seed: int) -> np.ndarray:
     from umap import UMAP
 
     umap = UMAP(15, 5, metric="cosine", min_dist=0.0, random_state=seed)
-    return umap.fit_transform(corpus.vectors)
+    return umap.fit_transform(vectors_of(corpus))
 
 
 def bertopic(corpus: Texts, count: int | None, seed: int, umap: bool = True) -> np.ndarray | None:
@@ -83,8 +60,10 @@ def bertopic(corpus: Texts, count: int | None, seed: int, umap: bool = True) -> 
         umap_model=BaseDimensionalityReduction(),
         hdbscan_model=KMeans(count, random_state=seed) if count else None,
     )
-    points = reduced(corpus, seed) if umap else corpus.vectors
-    return without_outliers(np.array(model.fit_transform(corpus.texts, points)[0]), corpus.vectors)
+    points = reduced(corpus, seed) if umap else vectors_of(corpus)
+    return without_outliers(
+        np.array(model.fit_transform(corpus.texts, points)[0]), vectors_of(corpus)
+    )
 
 
 def evoc(corpus: Texts, count: int | None, seed: int) -> np.ndarray | None:
@@ -92,7 +71,9 @@ def evoc(corpus: Texts, count: int | None, seed: int) -> np.ndarray | None:
 
     if count:
         return None
-    return without_outliers(EVoC(random_state=seed).fit_predict(corpus.vectors), corpus.vectors)
+    return without_outliers(
+        EVoC(random_state=seed).fit_predict(vectors_of(corpus)), vectors_of(corpus)
+    )
 
 
 def without_outliers(topics: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -128,7 +109,7 @@ def scores(system: str, corpus: Texts, seed: int, counts: list[str]) -> dict[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--systems", nargs="+", default=list(SYSTEMS), choices=SYSTEMS)
-    parser.add_argument("--corpora", nargs="+", default=[*RAW, *BENCH], choices=[*RAW, *BENCH])
+    parser.add_argument("--corpora", nargs="+", default=LABELLED, choices=LABELLED)
     parser.add_argument("--counts", nargs="+", default=["given", "chosen"])
     parser.add_argument("--seeds", type=int, default=3)
     args, table = parser.parse_args(), Table()

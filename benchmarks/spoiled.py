@@ -9,15 +9,13 @@ import argparse
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-import pandas as pd
 
 import corpora
-from common import Table, data_file, load_raw
+from common import Table, load_raw
 from topicgraph import TopicModel
 from topicgraph.models.distilled import opposites, study, text_space
 from topicgraph.vectors.teacher import ENGLISH
@@ -35,11 +33,6 @@ def on(name: str, **settings: Any) -> Run:
     return lambda seed: run(corpora.load(name).texts, seed, **settings)
 
 
-def on_feedback(name: str, seed: int) -> dict[str, Any]:
-    table = pd.read_csv(data_file(f"feedback/{name}.csv.gz"), dtype=str, keep_default_na=False)
-    return run(table["text"].tolist(), seed)
-
-
 def negations_rule_long_texts(seed: int) -> dict[str, Any]:
     with patch.object(opposites, "_SHORT", 10**6), patch.object(text_space, "_OPPOSITES_RAMP", ()):
         return run(corpora.load("cfpb").texts, seed)
@@ -48,6 +41,13 @@ def negations_rule_long_texts(seed: int) -> dict[str, Any]:
 def word_graph_across_languages(seed: int) -> dict[str, Any]:
     with patch.multiple(study, _MIXED=(1, 2), _MAX_ACCENT=0):
         return run(corpora.mixed_hotels(), seed, by="text")
+
+
+def teacher_of_links(seed: int) -> dict[str, Any]:
+    texts = corpora.with_links(corpora.filler().texts)
+    has_link = np.array(["https" in text for text in texts], int)
+    vectors = np.eye(8)[has_link] + np.random.default_rng(seed).normal(0, 0.05, (len(texts), 8))
+    return run(texts, seed, vectors, keep=["links"])
 
 
 def random_teacher(seed: int) -> dict[str, Any]:
@@ -74,21 +74,17 @@ def untrained_network(seed: int) -> dict[str, Any]:
 
 
 SOUND: dict[str, Run] = {
-    **{name: on(name) for name in corpora.LABELLED},
-    **{f"feedback/{name}": partial(on_feedback, name) for name in ("hotels", "parties", "nhs")},
+    **{name: on(name) for name in ("cfpb", "laptops", "gnad", "anes-150")},
     "airline-all": lambda seed: run(load_raw("airline-all").text.tolist(), seed),
     "mixed": lambda seed: run(corpora.mixed_hotels(), seed, by="text"),
-    "mixed-passages": lambda seed: run(corpora.mixed_hotels(), seed, by="passage"),
     "copies": lambda seed: run(corpora.sampled("banking77", 1000).texts * 30, seed),
     "links": lambda seed: run(corpora.with_links(corpora.filler().texts), seed),
-    "spectral": on("banking77", model="spectral"),
+    "spectral": on("laptops", model="spectral"),
 }
 SPOILED: dict[str, Run] = {
     "negations-rule-long-texts": negations_rule_long_texts,
     "word-graph-across-languages": word_graph_across_languages,
-    "links-kept": lambda seed: run(
-        corpora.with_links(corpora.filler().texts), seed, keep=["links"]
-    ),
+    "teacher-of-links": teacher_of_links,
     "topics-of-copies": lambda seed: run(corpora.filler().texts[:600] * 20, seed, num_topics=75),
     "english-teacher-on-german": on("gnad", sentence_encoder=ENGLISH.repository),
     "random-teacher": random_teacher,

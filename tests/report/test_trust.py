@@ -11,15 +11,15 @@ from topicgraph import TopicModel
 from topicgraph.analysis.health import check_health, what_was_checked
 
 TEXTS, THEMES = themed_texts([100] * 4)
-HALVES = np.arange(len(TEXTS)) % 2
+THIRDS = np.arange(len(TEXTS)) % 3
 
 
 def doubts(result):
     return [finding.kind for finding in check_health(result) if finding.is_grave]
 
 
-def every_other(even, odd):
-    return [text + (even, odd)[half] for text, half in zip(TEXTS, HALVES, strict=True)]
+def in_turn(*endings):
+    return [text + endings[third] for text, third in zip(TEXTS, THIRDS, strict=True)]
 
 
 def test_topics_that_are_themes_are_trusted_and_the_checks_are_named():
@@ -40,16 +40,16 @@ def test_topics_drawn_by_lot_are_not_trusted():
 @pytest.mark.parametrize(
     ("kind", "texts"),
     [
-        ("follows_links", every_other("", " https://example.com/a")),
-        ("follows_length", every_other("", " filler" * 20)),
-        ("follows_language", every_other(" and it is not the one", " und das ist nicht der")),
+        ("follows_links", in_turn("", "", " https://example.com/a")),
+        ("follows_length", in_turn("", " filler" * 10, " filler" * 30)),
+        ("follows_language", in_turn(" and it is not", " it is the one", " und das ist nicht der")),
     ],
 )
 def test_a_trait_is_reported_only_if_the_topics_follow_it(kind, texts):
     def result(topics):
         return replace(make_result(texts, topics), languages=["en", "de"])
 
-    assert kind in doubts(result(HALVES))
+    assert kind in doubts(result(THIRDS))
     assert kind not in doubts(result(THEMES))
 
 

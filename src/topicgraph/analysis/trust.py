@@ -25,9 +25,9 @@ from topicgraph.text.text_languages import UNKNOWN, language_shares, text_langua
 from topicgraph.wording import Message, Setting, hint
 
 MIN_TEXTS = 100  # Fewer different texts prove nothing.
-MIN_TEACHER_AGREEMENT = 0.3
-MIN_WORD_AGREEMENT = 0.12
-MAX_BY_LANGUAGE = 0.3
+MIN_TEACHER_AGREEMENT = 0.35
+MIN_WORD_AGREEMENT = 0.2
+MAX_BY_LANGUAGE = 0.2
 MAX_BY_LENGTH = 0.5
 MAX_BY_LINKS = 0.4
 MIN_TEXTS_PER_TOPIC = 10  # different ones, where the usual text has copies

@@ -29,6 +29,7 @@ from topicgraph.discovery.thresholds import DiscoveryOptions
 from topicgraph.support.matrices import in_threads, principal_axes, unit
 from topicgraph.text.corpus import Corpus
 
+_STRAYS = 3
 _tapered_graph = per_array(tapered_graph)  # A sweep's jobs share it.
 
 
@@ -113,5 +114,9 @@ def _chosen_count(
     quality = hierarchy.mean_modularities(trees, graph.power(options.counting_power))
     quality = quality[: max(graph.shape[0] // options.min_size, 1)]
     tolerance = options.tolerance(quality.max())
-    counts = np.flatnonzero(quality >= quality.max() - abs(tolerance)) + 1
-    return int(counts[-1] if tolerance >= 0 else counts[0])
+    further = np.abs(np.arange(len(quality)) - quality.argmax())
+    allowed = np.minimum(abs(tolerance), options.topic_cost * further)
+    counts = np.flatnonzero(quality >= quality.max() - allowed) + 1
+    count = int(counts[-1] if tolerance >= 0 else counts[0])
+    # It costs no modularity to cut off a stray text or two, but they are no topic.
+    return int(np.median([(np.bincount(tree.cut(count)) > _STRAYS).sum() for tree in trees]))

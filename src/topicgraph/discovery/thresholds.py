@@ -82,6 +82,9 @@ class DiscoveryOptions:
     one. Where themes are distinct, the best cut lumps small ones together. Where they shade into
     each other, its last borders are arbitrary."""
 
+    topic_cost: float = 0.002
+    """The modularity that each further topic may lose, on average. More, and it cuts a theme."""
+
     min_size: int = 8
     """A chosen number of topics leaves each at least this many different texts, on average."""
 
