@@ -70,18 +70,21 @@ def run(patterns: list[str], seeds: int) -> None:
 
 
 def runs_of(model: str, change: str | None) -> list[list[Scores]]:
-    """For each corpus, the scores of the seeds that have run on all of them."""
+    """For each corpus, the scores of each seed that has run."""
     if change is None:
-        found = [[run["scores"] for run in sttm.read(corpus, model)] for corpus in sttm.CORPORA]
-    else:
-        results, row = stored(), f"{sttm.ROWS[model]} {change}"
-        starts = [sttm.command(corpus, row, 0).removesuffix("0") for corpus in sttm.CORPORA]
-        found = [[results[key] for key in results if key.startswith(start)] for start in starts]
-    return [runs[: min(map(len, found))] for runs in found]
+        return [[run["scores"] for run in sttm.read(corpus, model)] for corpus in sttm.CORPORA]
+    results, row = stored(), f"{sttm.ROWS[model]} {change}"
+    starts = [sttm.command(corpus, row, 0).removesuffix("0") for corpus in sttm.CORPORA]
+    return [[results[key] for key in results if key.startswith(start)] for start in starts]
 
 
-def spread(values: list[float]) -> str:
-    return f"{fmean(values):.3f}" + (f" ± {stdev(values):.3f}" if len(values) > 1 else "")
+def cell(values: list[float], whole: list[float] | None = None) -> str:
+    """The mean, the deviation and the number of seeds; and a mark if it may equal ``whole``."""
+    if not values:
+        return "not run"
+    spread = f" ± {stdev(values):.3f}" if len(values) > 1 else ""
+    mark = " =" if whole and spread and not is_clear(whole, values) else ""
+    return f"{fmean(values):.3f}{spread} ({len(values)}){mark}"
 
 
 def is_clear(whole: list[float], changed: list[float]) -> bool:
@@ -93,25 +96,22 @@ def is_clear(whole: list[float], changed: list[float]) -> bool:
 
 
 def columns(runs: list[list[Scores]], score: str) -> list[list[float]]:
-    """Each corpus's values by seed, and then each seed's mean over the corpora."""
+    """Each corpus's values by seed, and then the means of the seeds that have run on all."""
     values = [[run[score] for run in of_corpus] for of_corpus in runs]
-    return [*values, [fmean(of_seed) for of_seed in zip(*values, strict=True)]]
+    return [*values, [fmean(of_seed) for of_seed in zip(*values, strict=False)]]
 
 
 def table() -> list[Row]:
-    rows = [["Model", "Seeds", *sttm.CORPORA.values(), "Mean NMI", "Diversity"]]
+    rows = [["Model", *sttm.CORPORA.values(), "Mean NMI", "Diversity"]]
     for model, changes in CHANGES.items():
         whole = columns(runs_of(model, None), "NMI")
         for change in (None, *changes):
             runs = runs_of(model, change)
-            if not runs[0]:
-                continue
-            cells = [
-                spread(values) + " =" * bool(change and not is_clear(base, values))
-                for base, values in zip(whole, columns(runs, "NMI"), strict=True)
-            ]
+            pairs = zip(columns(runs, "NMI"), whole, strict=True)
+            cells = [cell(values, base if change else None) for values, base in pairs]
             name = f"`{change}`" if change else f"**`{model}`**"
-            rows.append([name, str(len(runs[0])), *cells, spread(columns(runs, "Diversity")[-1])])
+            if any(runs):
+                rows.append([name, *cells, cell(columns(runs, "Diversity")[-1])])
     return rows
 
 
