@@ -14,7 +14,7 @@ from topicgraph import TopicModel, models
 from topicgraph.models import Model, TopicModule
 from topicgraph.models.classical.sampler import Sampler
 from topicgraph.models.neural.adapter import NeuralModel
-from topicgraph.models.protocol import EditableModel
+from topicgraph.models.protocol import EditableModel, TeachableModel
 from topicgraph.models.registry import BUILT_IN, find_model, trains
 from zoo import (
     ALL_MODELS,
@@ -46,8 +46,9 @@ def test_no_model_is_left_out():
         for _, kind in inspect.getmembers(import_module(name), inspect.isclass)
         if kind.__module__ == name and issubclass(kind, Model | TopicModule)
     }
+    bases = {Model, EditableModel, TeachableModel, NeuralModel, Sampler}
     assert sorted(BUILT_IN) == sorted(ALL_MODELS)
-    assert ours - {Model, EditableModel, NeuralModel, Sampler} == set(map(find_model, ALL_MODELS))
+    assert ours - bases == set(map(find_model, ALL_MODELS))
     assert {kind for kind in ours if issubclass(kind, TopicModule)} == {*map(find_model, NETWORKS)}
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-BLOCK_CHARACTERS = 2**21
+BLOCK_CHARACTERS = 2**19
 # More than Python takes for white space, so a cell that is not this is surely filled.
 _MAY_BE_BLANK = r"^[\pZ\p{Cc}]*$"
 
