@@ -43,9 +43,10 @@ NUM_TOPICS = 50
 TOP_WORDS = 15
 _PRESET = "experiment=sttm model="
 ROWS = {
+    **{name: _PRESET + name for name in ("spectral", "fastopic", "dmm", "gpudmm")},
     "distilled": f"model=distilled model.num_topics={NUM_TOPICS}",
-    **{name: _PRESET + name for name in ("spectral", "fastopic", "tsctm", "lda", "dmm", "etm")},
-    **{name: _PRESET + name for name in ("ecrtm", "gpudmm", "dwgtm", "graphbtm", "btm")},
+    **{name: _PRESET + name for name in ("tsctm", "etm", "btm", "lda", "ecrtm")},
+    **{name: _PRESET + name for name in ("dwgtm", "graphbtm")},
     # By default these start from a clustering, and their scores would be that one's.
     **{name: f"{_PRESET}{name} model.init=random" for name in ("nvdm", "prodlda", "nqtm")},
 }
