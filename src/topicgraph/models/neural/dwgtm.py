@@ -130,9 +130,15 @@ class DWGTM(TopicModule):
         self.register_buffer("word_features", torch.zeros(num_words, gcn_channels[1]))
         self.adjacency: AdjacencyBuffer | None = None
         if variant == "tied":
-            unused = {"mlp_channels": tuple(mlp_channels), "decoder_norm": decoder_norm}
-            unused |= {"dropout": dropout, "semantic_scale": semantic_scale, "norm_eps": norm_eps}
-            refuse_unused(self, "paper", **unused)
+            refuse_unused(
+                self,
+                "paper",
+                mlp_channels=tuple(mlp_channels),
+                dropout=dropout,
+                decoder_norm=decoder_norm,
+                semantic_scale=semantic_scale,
+                norm_eps=norm_eps,
+            )
             self.skips_duplicates = True
             channels = gcn_channels[1]
             self.words = WordSpace(num_words, channels, word_dropout)

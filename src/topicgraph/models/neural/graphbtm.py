@@ -255,7 +255,8 @@ class GraphBTM(TopicModule):
         edges = batch.adj_t.to(torch.promote_types(self.head.lin_mean.weight.dtype, torch.float32))
         degree = batch.degree.to(edges.dtype).unsqueeze(1)
         if not self.edges:
-            edges = sorted_to_csr(*batch.edge_index[:, :0], edges.values()[:0], batch.num_nodes)
+            row, col = batch.edge_index[:, :0]
+            edges = sorted_to_csr(row, col, edges.values()[:0], batch.num_nodes)
             degree = torch.zeros_like(degree)
         # Our own counts need none of the checks, for which a GPU would have to wait.
         return Adjacency(edges, None, 1 + degree)
