@@ -1,6 +1,7 @@
 """The rows that a person is asked to code, and which of the audit's count as a random sample."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 AUDIT_ROWS = 500
 _MOST_AUDITED = 1 / 3  # of a small file at a time, so that rows are left to learn from
 _CODED_SHARE = 0.9  # of the rows down to some place must be coded, for those to count
+# People code a text as common as "Nothing" in several ways, so one coded copy settles no others.
+_MANY_COPIES = 5
 _SEED = 7_919  # No other choice of rows follows this order.
 
 
@@ -44,7 +47,14 @@ def is_in_doubt(result: "Result") -> np.ndarray:
     is_open = result.answered.copy()
     for row in np.flatnonzero(result.status == STATUSES.index("empty")).tolist():
         is_open[row] = bool(as_text(result.records.texts[row]).strip())
-    return is_open if result.is_taught is None else is_open & ~result.is_taught
+    if result.is_taught is not None:
+        taught = {
+            row: result.records.texts[row] for row in np.flatnonzero(result.is_taught).tolist()
+        }
+        copies = Counter(as_text(text).strip().casefold() for text in taught.values())
+        for row, text in taught.items():
+            is_open[row] &= copies[as_text(text).strip().casefold()] >= _MANY_COPIES
+    return is_open
 
 
 def random_order(result: "Result") -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 
 from topicgraph.analysis.accuracy import Accuracy, accuracy_of
 from topicgraph.analysis.result import Result
-from topicgraph.analysis.to_code import RowsToCode, audit_rows, audited_rows
+from topicgraph.analysis.to_code import RowsToCode, audit_rows, audited_rows, is_in_doubt
 from topicgraph.edits.apply import apply_edit
 from topicgraph.edits.hand_in import held_by_audit
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
@@ -160,7 +160,8 @@ def own_audit(fitted: Fitted, result: Result, coded: CodedRows) -> tuple[Fitted,
             "An audit needs coded rows that the model was not taught, and there are none. Draw "
             "rows at random, and code them without looking at the model's answers."
         )
-    if result.is_taught is not None and (taught := int(result.is_taught[coded.positions].sum())):
+    is_left_out = np.zeros(len(texts), bool) if result.is_taught is None else result.is_taught
+    if taught := int((is_left_out & ~is_in_doubt(result))[coded.positions].sum()):
         message = f"The audit leaves out {counted(taught, 'row')} that the model was taught."
         warnings.warn(message, TopicGraphWarning, stacklevel=3)
     return fitted, accuracy
