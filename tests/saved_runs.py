@@ -89,5 +89,5 @@ if __name__ == "__main__":
             shutil.copytree(name, version / name)
             without_scripts(version / name / "report.html")
             config = version / name / "config.yaml"
-            config.write_text(config.read_text().replace(f"{Path.cwd()}/", ""))
+            config.write_text(re.sub(r"/.*/(?=\w+/model)", "", config.read_text()))
             (version / f"{name}.json").write_text(json.dumps(answers(Path(name))) + "\n")

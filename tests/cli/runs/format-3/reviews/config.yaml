@@ -1,4 +1,4 @@
-model_dir: /tmp/[number]/march/model
+model_dir: march/model
 output_dir: reviews
 overwrite: false
 tone: null
