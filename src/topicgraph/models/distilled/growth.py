@@ -29,6 +29,7 @@ _MIN_MISFITS = 0.15  # of a new theme's texts, short of the sure gain; by chance
 # A text that is nearer to the old anchors than its theme is, by this part of the theme's gain, is
 # an old topic's, and would draw that topic's rows away.
 _NEARER = 0.5
+_LAG = 0.3  # how far a text may fall behind its theme's usual lead over the nearest old topic
 _SAME_THEME = 0.7  # the cosine from which two clusters are one theme
 _SAME_TOPIC = 0.85  # the cosine from which a theme is an old topic over again
 _THEMES = replace(SMOOTH, tolerances=((0, 0),), min_size=2 * _MIN_NEW_TEXTS)
@@ -87,7 +88,15 @@ def new_themes(regions: Regions, vectors: np.ndarray, seed: int) -> list[np.ndar
         if np.median(own_gain) >= needed and not _is_old(regions, vectors[rows]):
             themes.append(rows)
     strays = np.flatnonzero(is_among_new & is_misfit & (gain >= _THEME_GAIN))
-    return sorted(_with_strays(themes, strays, vectors, regions), key=len, reverse=True)
+    themes = _with_strays(themes, strays, vectors, regions)
+    themes = [rows[_is_its_own(regions, vectors[rows])] for rows in themes]
+    return sorted((rows for rows in themes if len(rows) >= _MIN_NEW_TEXTS), key=len, reverse=True)
+
+
+def _is_its_own(regions: Regions, vectors: np.ndarray) -> np.ndarray:
+    """Which of a theme's texts do not merely share a phrase with it, while being an old topic's."""
+    lead = vectors @ _direction(vectors) - (vectors @ regions.centers.T).max(1)
+    return lead >= np.median(lead) - _LAG
 
 
 def _is_old(regions: Regions, vectors: np.ndarray) -> bool:
