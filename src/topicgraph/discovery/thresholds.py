@@ -1,6 +1,6 @@
 """Every threshold of the recipe, with its reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -94,6 +94,10 @@ class DiscoveryOptions:
     settled_texts: int = 16_000
     """The same for the rounds in which each tree's cut settles. Settled cuts agree more, so that
     one row more or less changes less."""
+
+    def by_words_alone(self) -> "DiscoveryOptions":
+        """Without a teacher, one shared word can make two themes near, so sizes keep their say."""
+        return replace(self, balances=((0, 1),))
 
     def settling_rounds(self, size: int) -> int:
         return int(np.clip(self.settled_texts // max(size, 1), 2, 8))

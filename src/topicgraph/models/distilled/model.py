@@ -92,10 +92,9 @@ class Distilled(TeachableModel):
         self.space = study.space
 
         points = study.vectors[:size]
+        options = self.discovery if study.teacher else self.discovery.by_words_alone()
         keys = np.array([text_hash(data.texts[row]) for row in rows[:size]])
-        cluster = partial(
-            cluster_vectors, points, seed=self.seed, options=self.discovery, keys=keys
-        )
+        cluster = partial(cluster_vectors, points, seed=self.seed, options=options, keys=keys)
         if run.by_passage:
             themes = find_themes(cluster, points, data, rows[:size], run.num_topics)
             rows, points, clusters = (kept[themes >= 0] for kept in (rows[:size], points, themes))
