@@ -74,7 +74,7 @@ def test_copies_of_a_text_stay_on_one_side():
         ("metrics.held_out=0.001", "0 of the 60"),
         ("metrics.held_out=0.2 model=distilled sentence_encoder=none", "terms overlap"),
         ("metrics.accuracy=true", "dataset.label_column"),
-        ("metrics.accuracy=often", "metrics.accuracy='often'"),
+        ("metrics.accuracy=often", "metrics.accuracy=often is not"),
     ],
 )
 def test_a_mistake_is_told_before_the_fit(setting, message):

@@ -84,6 +84,7 @@ def test_every_edit_is_recorded_in_the_run_without_its_texts(tmp_path):
     model = TopicModel(Centroids, 4).fit(TEXTS).rename_topics({0: "Fees"}).drop_topics("T4")
     model.split_topic("Fees", TEXTS).save(tmp_path / "saved")
     metrics = TopicModel.load(tmp_path / "saved").write_results(TEXTS, tmp_path / "run")
+    assert [edit.pop("moved_topic_ids") for edit in metrics["edits"]] == [[], [], ["T1", "T5"]]
     assert metrics["edits"] == [
         {"edit": "rename", "topic_ids": ["T1"], "new_topic_ids": []},
         {"edit": "drop", "topic_ids": ["T4"], "new_topic_ids": []},

@@ -51,7 +51,7 @@ def test_a_class_may_choose_its_number_of_topics(notebook):
     ("name", "option"), [("Leaders", "min_cosine"), ("SummedWords", "channels")]
 )
 def test_its_options_are_checked(notebook, name, option):
-    with pytest.raises(TopicGraphError, match=f"model.{option}='many'"):
+    with pytest.raises(TopicGraphError, match=rf"model_options\['{option}'\]='many'"):
         TopicModel(notebook[name], model_options={option: "many"}).fit(TEXTS)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from itertools import product
+from string import ascii_uppercase
 
 import numpy as np
 import pytest
@@ -46,8 +47,9 @@ def test_each_text_gets_its_language_or_script():
 
 @pytest.mark.parametrize("code", ["de", "es", "zh"])
 def test_a_minority_of_one_in_twenty_is_found(code):
-    assert fit(said("en") * 19 + said(code))[0].preprocessor.languages == ["en", code]
-    assert fit(said("en") * 19 + said(code)[:2])[0].preprocessor.languages == ["en"]
+    english = [f"{text} in wing {wing}" for text in said("en") for wing in ascii_uppercase[:19]]
+    assert fit(english + said(code))[0].preprocessor.languages == ["en", code]
+    assert fit(english + said(code)[:2])[0].preprocessor.languages == ["en"]
 
 
 @pytest.mark.parametrize(
@@ -57,8 +59,7 @@ def test_a_minority_of_one_in_twenty_is_found(code):
 def test_names_are_in_the_commonest_language(codes, names):
     reader, reading = fit([text for code in codes.split() for text in said(code)])
     parts, vocabulary = np.arange(48) // 6 % 2, reader.preprocessor.vocabulary
-    is_main = reader.in_main_language(reading.texts)
-    terms = TermCounts.count(reading.corpus, parts, 2, vocabulary, is_main)
+    terms = reader.count_terms(reading.inputs(), parts, 2)
     terms = TermCounts.restore(json.loads(json.dumps(terms.state())), vocabulary)
     assert terms.names(np.arange(2), vocabulary, {}) == names
     assert terms.parent_names(np.arange(2), vocabulary) == names
@@ -68,8 +69,8 @@ def test_names_are_in_the_commonest_language(codes, names):
 
 def test_a_topic_with_no_text_in_that_language_is_named_in_its_own():
     reader, reading = fit(said("en")[:6] * 3 + said("de")[6:] * 2)
-    vocabulary, is_main = reader.preprocessor.vocabulary, reader.in_main_language(reading.texts)
-    terms = TermCounts.count(reading.corpus, np.arange(30) // 18, 2, vocabulary, is_main)
+    vocabulary = reader.preprocessor.vocabulary
+    terms = reader.count_terms(reading.inputs(), np.arange(30) // 18, 2)
     names = terms.names(np.arange(2), vocabulary, {})
     assert "breakfast" in names[0]
     assert "zimmer" in names[1]

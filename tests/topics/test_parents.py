@@ -54,7 +54,7 @@ def test_top_words_occur_in_their_topic():
 
 def test_saved_counts_keep_their_top_words():
     terms = counted([{"taxes": 94, "lower": 7, "lower taxes": 6}, *PINS])
-    old = {key: value for key, value in terms.state().items() if key != "partner_score"}
+    old = terms.state() | {"partner_score": 0}  # as the migration gives it
     for state, best in ((terms.state(), "taxes"), (old, "lower taxes")):
         scores = TermCounts.restore(state, terms.vocabulary).scores(np.arange(3))
         assert terms.vocabulary[scores[0].argmax()] == best
