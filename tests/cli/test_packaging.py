@@ -47,7 +47,8 @@ def check_installed(requirement, target):
     [launcher] = (target / "bin").glob("topicgraph*")
     script = f"runpy.run_path({str(launcher)!r}, run_name='__main__')"
     run_from(target, script, "fit", "texts.csv", "--encoder", "none", "--out", "fitted")
-    assert names_in("fitted") == RUN_FILES - {"checkpoint.safetensors"} | {"results.xlsx"}
+    of_a_workbook = {"results.xlsx", "rows.parquet", "mentions.csv"}
+    assert names_in("fitted") == RUN_FILES - {"checkpoint.safetensors"} | of_a_workbook
 
 
 def test_a_wheel_built_from_the_sdist_runs(tmp_path):

@@ -25,7 +25,8 @@ def test_results_are_plain_json_and_agree_with_the_public_functions():
         assert result["per_topic"][name] == getattr(metrics, name)(TOPICS, documents).per_topic
     assert result["nmi"] == metrics.nmi(labels, assignments).value
     assert result["tsc"] == metrics.tsc(TOPICS, vectors).value
-    assert set(result["protocol"]) == set(metrics.__all__) - {"Score", "accuracy", "perplexity"}
+    on_request = {"Score", "accuracy", "lau_npmi", "perplexity"}
+    assert set(result["protocol"]) == set(metrics.__all__) - on_request
     assert result["unlabelled_documents"] == 1
     assert result["words_without_vectors"] == ["app", "slow"]
 
