@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import re
 import resource
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -90,6 +91,19 @@ def test_a_kill_among_the_renames_is_undone(old, moves):
     process.join()
     assert process.exitcode == -signal.SIGKILL
     assert settled() == old
+
+
+def test_a_kill_while_the_old_files_are_removed_leaves_none_of_them(old):
+    def die_at_removal():
+        shutil.rmtree = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
+        topicgraph(OVERWRITE)
+
+    process = multiprocessing.get_context("fork").Process(target=die_at_removal)
+    process.start()
+    process.join()
+    assert process.exitcode == -signal.SIGKILL
+    assert not [path for path in settled() if "partial" in str(path)]
+    assert contents("run") != old
 
 
 def test_a_file_that_is_open_in_excel_is_named_and_nothing_changes(old, monkeypatch):

@@ -25,10 +25,11 @@ def undo(scratch: str | os.PathLike[str]) -> None:
             if os.path.lexists(target) and not os.path.lexists(source):
                 os.rename(target, source)
         os.remove(journal)
+    gone = f"{scratch}-gone"
     with suppress(OSError):  # Workers that are still at it then have nowhere to write.
-        os.rename(scratch, gone := f"{scratch}-gone")
-        scratch = gone
-    shutil.rmtree(scratch, ignore_errors=True)
+        os.rename(scratch, gone)
+    for left in scratch, gone:  # The run may have been killed while it removed the second.
+        shutil.rmtree(left, ignore_errors=True)
 
 
 if __name__ == "__main__":
