@@ -80,7 +80,7 @@ def cached_teachers() -> Iterator[None]:
     """A default teacher's answer to the very same texts comes from disk. No timing uses this."""
     encode = OnnxTeacher.encode
 
-    def remembered(teacher: OnnxTeacher, texts: Sequence[str]) -> np.ndarray:
+    def remembered(teacher: OnnxTeacher, texts: Sequence[str], _: object = None) -> np.ndarray:
         # The vector of one word stands for the teacher's weights and code.
         digest = hashlib.sha256(encode(teacher, ["word"]).tobytes() + ascii(list(texts)).encode())
         path = cache_dir() / "benchmarks" / f"taught-{digest.hexdigest()[:16]}.npy"

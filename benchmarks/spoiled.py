@@ -17,7 +17,7 @@ import numpy as np
 import corpora
 from common import Table, load_raw
 from topicgraph import TopicModel
-from topicgraph.models.distilled import opposites, study, text_space
+from topicgraph.models.distilled import draft, opposites, study
 from topicgraph.vectors.teacher import ENGLISH
 
 Run = Callable[[int], dict[str, Any]]
@@ -34,7 +34,7 @@ def on(name: str, **settings: Any) -> Run:
 
 
 def negations_rule_long_texts(seed: int) -> dict[str, Any]:
-    with patch.object(opposites, "_SHORT", 10**6), patch.object(text_space, "_OPPOSITES_RAMP", ()):
+    with patch.object(opposites, "_SHORT", 10**6), patch.object(draft, "_OPPOSITES_RAMP", ()):
         return run(corpora.load("cfpb").texts, seed)
 
 

@@ -69,7 +69,7 @@ def teachers_seconds(texts: pd.Series) -> float:
     encode = OnnxTeacher.encode
     times = []
 
-    def timed(teacher: OnnxTeacher, sample: list[str]) -> object:
+    def timed(teacher: OnnxTeacher, sample: list[str], _: object = None) -> object:
         start = time.perf_counter()
         vectors = encode(teacher, sample)
         times.append(time.perf_counter() - start)

@@ -80,7 +80,7 @@ class TinyTeacher:
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         return tokenizer, np.random.default_rng(0).standard_normal((len(ids), 8), np.float32)
 
-    def encode(self, texts):
+    def encode(self, texts, meanwhile=None):
         tokenizer, table = self.subwords()
         return np.array([table[tokenizer.encode(text).ids].mean(0) for text in texts])
 
@@ -102,7 +102,7 @@ def write(folder, name, init="spectral", channels=0, teacher=None):
         texts += ["the box is late", "the box is not late", "van not late"] * 5
         with (
             patch("topicgraph.models.distilled.study.load_teacher", lambda *_: teacher),
-            patch.multiple("topicgraph.models.distilled.text_space", CHANNELS=8, _GRAPH_CHANNELS=8),
+            patch.multiple("topicgraph.models.distilled.draft", CHANNELS=8, _GRAPH_CHANNELS=8),
         ):
             model.set_params(sentence_encoder=None if teacher else "none").fit(texts)
         model.split_topic(0, texts).add_topic("Added", ["slow lag", "lag lag slow"], texts)

@@ -81,7 +81,7 @@ if __name__ == "__main__":
     narrow = {"CHANNELS": 8, "_GRAPH_CHANNELS": 8}
     with (
         tempfile.TemporaryDirectory() as scratch,
-        patch.multiple("topicgraph.models.distilled.text_space", **narrow),
+        patch.multiple("topicgraph.models.distilled.draft", **narrow),
     ):
         os.chdir(scratch)
         for name, write in ("reviews", write_reviews), ("coded", write_coded):

@@ -88,8 +88,17 @@ def test_the_student_is_ridge_regression_folded_into_one_table(most_solved_exact
     inputs, goal = np.hstack([static, 0.5**0.5 * x]), targets - 0.5 * static
     weights = np.linalg.solve(inputs.T @ inputs + 0.5 * np.eye(31), inputs.T @ goal)
     expected = 0.5 * static + inputs @ weights
-    found = x @ student.distil(sparse.csr_array(x), table, targets, np.eye(6))
+    found = x @ student.Student(sparse.csr_array(x), table).learn(targets, np.eye(6))
     np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(40, 90), (90, 40)])
+def test_the_latent_table_has_the_first_right_singular_vectors(shape):
+    rng = np.random.default_rng(0)
+    themes = rng.normal(size=(shape[0], 4)) * [9, 7, 5, 3] @ rng.normal(size=(4, shape[1]))
+    matrix = themes + rng.normal(size=shape)
+    table = student.latent_table(sparse.csr_array(matrix), 4)
+    np.testing.assert_allclose(np.abs(np.linalg.svd(matrix).Vh[:4] @ table), np.eye(4), atol=1e-4)
 
 
 @given(st.lists(st.text("ab 登录\0é", max_size=12), min_size=1, max_size=5))

@@ -110,7 +110,7 @@ def test_odd_corpora_give_a_finite_result_and_a_report(texts, count, encoder, tm
 @pytest.mark.parametrize(("bound", "read"), [(50, 50), ("all", len(set(TEXTS)))])
 def test_the_teacher_reads_a_bounded_sample(bound, read, monkeypatch):
     given, encode = [], OnnxTeacher.encode
-    monkeypatch.setattr(OnnxTeacher, "encode", lambda t, x: given.extend(x) or encode(t, x))
+    monkeypatch.setattr(OnnxTeacher, "encode", lambda t, x, *_: given.extend(x) or encode(t, x))
     TopicModel("distilled", model_options={"teacher_texts": bound}).fit(TEXTS).predict(TEXTS)
     assert len([text for text in given if text in TEXTS]) == read
 

@@ -35,6 +35,7 @@ def after_spaces(step):
     ("parts", "expected"),
     [
         ((normalizers.BertNormalizer(), pre.BertPreTokenizer()), True),
+        ((normalizers.BertNormalizer(lowercase=False), pre.BertPreTokenizer()), True),
         ((normalizers.Sequence([normalizers.NFKC()]), after_spaces(pre.Metaspace())), True),
         ((normalizers.BertNormalizer(), pre.BertPreTokenizer(), ["p.1"]), True),
         ((None, pre.Whitespace()), True),

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from topicgraph.discovery.neighbors import nearest_neighbors
 from topicgraph.discovery.thresholds import DiscoveryOptions
@@ -68,7 +69,7 @@ def tapered_graph(points: np.ndarray, neighbors: int) -> sparse.csr_array:
     near.data -= np.repeat(last * (counts == neighbors), counts) - 1e-4
     near.data **= 2
     near = row_normalized(near) * np.float32(_TAPERED_DEGREE)
-    return (near + near.T) / 2 + _MUTUAL * (near * near.T).sqrt()
+    return ((near + near.T) / 2 + _MUTUAL * (near * near.T).sqrt()).astype(np.float32)
 
 
 def walk_matrix(graph: sparse.csr_array) -> sparse.csr_array:
@@ -95,12 +96,16 @@ def spread(
     max_hops = min(options.max_hops, len(points) // (options.texts_per_hop * num_topics))
     if max_hops < 2:
         return points
-    x, walk = points - points.mean(0), walk_matrix(graph)
+    # With neighbours side by side, a hop finds most of them in the processor's cache.
+    order = reverse_cuthill_mckee(graph, symmetric_mode=True)
+    walk = walk_matrix(graph[order][:, order])
+    x = points[order] - points.mean(0)
     variance = np.vdot(x, x)
     for hop in range(1, max_hops + 1):
         x = multiply(walk, x)
-        if hop == 2 and np.vdot(x, x) < options.agreement * variance:
+        left = np.vdot(x, x)
+        if hop == 2 and left < options.agreement * variance:
             return points
-        if np.vdot(x, x) < options.retained * variance:
+        if left < options.retained * variance:
             break
-    return unit(x - x.mean(0))
+    return unit(x - x.mean(0))[np.argsort(order)]

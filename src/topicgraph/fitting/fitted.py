@@ -24,7 +24,7 @@ from topicgraph.metrics.evaluate import evaluate
 from topicgraph.metrics.likelihood import log_likelihood
 from topicgraph.models.protocol import EditableModel, Model, Placement, TeachableModel
 from topicgraph.models.tone.tone_reader import ToneReader
-from topicgraph.support.matrices import one_ahead, one_blas_thread
+from topicgraph.support.matrices import ahead, one_blas_thread
 from topicgraph.support.recall import FORGETFUL, Recall
 from topicgraph.text.cleaning.cleaner import describe
 from topicgraph.text.documents import chunk_rows
@@ -165,7 +165,7 @@ class Fitted:
         vectors = checked_vectors(documents, embeddings) if has_vectors else None
         chunks = chunk_rows(documents)
         # Reading is mostly Python's work and placing NumPy's, so one chunk is read ahead.
-        readings = one_ahead(self._reading, [documents[rows] for rows in chunks])
+        readings = ahead(self._reading, [documents[rows] for rows in chunks])
         for rows, reading in zip(chunks, readings, strict=True):
             own = None if vectors is None else vectors[rows]
             yield self.label(documents[rows], own, reading=reading)

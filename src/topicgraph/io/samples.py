@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -24,14 +25,13 @@ class TextSample:
         self._sketch = np.zeros((2, 2**_SKETCH_BITS), np.uint32)
 
     def add(self, documents: Sequence[Any]) -> None:
-        counts = Counter([doc if isinstance(doc, str) else tuple(doc) for doc in documents])
-        texts, hashes = list(counts), _hashes(counts)
-        np.add.at(self._sketch, _counters(hashes), np.fromiter(counts.values(), np.uint32))
-        self._rows += len(documents)
-        self._common.update(texts[i] for i in np.flatnonzero(self._copies(hashes)))
-        self._drawn.update(
-            {texts[i]: counts[texts[i]] for i in np.flatnonzero(hashes <= self._limit)}
-        )
+        texts = [doc if isinstance(doc, str) else tuple(doc) for doc in documents]
+        hashes = _hashes(texts)
+        for counters, places in zip(self._sketch, _places(hashes), strict=True):
+            np.add.at(counters, places, np.uint32(1))
+        self._rows += len(texts)
+        self._common.update(compress(texts, self._copies(hashes).tolist()))
+        self._drawn.update(compress(texts, (hashes <= self._limit).tolist()))
         if len(self._drawn) > 2 * self._size:
             self._trim()
 
@@ -47,7 +47,7 @@ class TextSample:
 
     def _copies(self, hashes: np.ndarray) -> np.ndarray:
         """Of a common text; otherwise 0."""
-        counts = self._sketch[_counters(hashes)].min(0)
+        counts = np.take_along_axis(self._sketch, _places(hashes), 1).min(0)
         return counts * (counts >= max(_COMMON_SHARE * self._rows, _COMMON_COPIES))
 
     def _trim(self) -> None:
@@ -62,9 +62,9 @@ def _hashes(documents: Any) -> np.ndarray:
     return np.fromiter(map(text_hash, map(as_text, documents)), np.int64, len(documents))
 
 
-def _counters(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    ends = hashes % 2**_SKETCH_BITS, hashes >> 32 - _SKETCH_BITS
-    return np.array([[0], [1]]), np.array(ends)
+def _places(hashes: np.ndarray) -> np.ndarray:
+    """In each of the sketch's two rows."""
+    return np.array([hashes % 2**_SKETCH_BITS, hashes >> 32 - _SKETCH_BITS])
 
 
 class RowSample:

@@ -2,9 +2,11 @@
 
 import codecs
 import io
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
@@ -140,6 +142,9 @@ def _known(encoding: str) -> str:
 
 def _damage(path: Path, encoding: str) -> list[str]:
     """A note on the few characters that are broken. Many mean another encoding, and are refused."""
+    with suppress(UnicodeError), open_bytes(path) as stream:
+        deque(codecs.iterdecode(iter(partial(stream.read, BLOCK_BYTES), b""), encoding), maxlen=0)
+        return []
     broken = beyond_ascii = 0
     line = 1
     with TextFile(path, encoding, _MARK_BROKEN).open() as text:
@@ -148,8 +153,6 @@ def _damage(path: Path, encoding: str) -> list[str]:
                 line += block.partition(_MARK)[0].count("\n")
             broken += block.count(_MARK)
             beyond_ascii += len(block) - len(block.encode("ascii", "ignore"))
-    if not broken:
-        return []
     if broken > _MOST_BROKEN * beyond_ascii:
         raise TopicGraphError(
             f"{path} is not valid {encoding}, first on line {line:,}. ",

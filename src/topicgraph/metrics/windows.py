@@ -7,9 +7,10 @@ and two words co-occur where their intervals overlap. No window is ever built.
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations, repeat
+from itertools import chain, combinations, compress, repeat
 
 import numpy as np
+from scipy import sparse
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.corpus import Corpus
@@ -72,10 +73,27 @@ def count_windows(
         raise TopicGraphError(f"window must be 2 or more, or None for whole documents: {window}.")
     wanted = set(chain.from_iterable(topics))
     word_ids = {word: i for i, word in enumerate(vocabulary) if word in wanted}
+    if window is None and not overhang:
+        return _count_documents(topics, corpus, word_ids)
     width = window or int(corpus.lengths.max(initial=1))
     intervals, num_windows = _word_intervals(corpus, word_ids, width, width - 1 if overhang else 0)
     joint = [_overlaps([intervals.get(word) for word in topic]) / num_windows for topic in topics]
     return Cooccurrence(joint, sorted(wanted - intervals.keys()))
+
+
+def _count_documents(
+    topics: list[list[str]], corpus: Corpus, word_ids: dict[str, int]
+) -> Cooccurrence:
+    """Where each document is one window, one sparse product counts all pairs."""
+    words = sorted(set(chain.from_iterable(topics)))
+    is_known = np.array([word in word_ids for word in words], float)
+    presence = corpus.presence[:, [word_ids.get(word, 0) for word in words]]
+    presence = presence @ sparse.diags_array(is_known)
+    counts = (presence.T @ presence).tocsr()
+    place_of = {word: place for place, word in enumerate(words)}
+    places = ([place_of[word] for word in topic] for topic in topics)
+    joint = [counts[own][:, own].toarray() / max(len(corpus), 1) for own in places]
+    return Cooccurrence(joint, list(compress(words, counts.diagonal() == 0)))
 
 
 def _word_intervals(

@@ -6,6 +6,7 @@ A masked run's is encrypted, with a key in the folder of its model.
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,6 +38,7 @@ class RowFile:
         from pyarrow.parquet import ParquetWriter
 
         writers: list[ParquetWriter] = []
+        written: list[Future[None]] = []
 
         def append(records: Records) -> Records:
             try:
@@ -48,12 +50,19 @@ class RowFile:
                 schema = table.schema.with_metadata({_ABOUT: json.dumps(about, default=str)})
                 options = {"compression": "zstd", "write_statistics": False, **self._encryption()}
                 writers.append(ParquetWriter(file, schema, **options))
-            writers[0].write_table(table, row_group_size=len(records))
+            finish()
+            written.append(pool.submit(writers[0].write_table, table, len(records)))
             return records
+
+        def finish() -> None:
+            while written:
+                written.pop().result()
 
         with writing(self.path), self.path.open("wb") as file:
             try:
-                yield append
+                with ThreadPoolExecutor(1) as pool:  # It packs a chunk while the next is read.
+                    yield append
+                    finish()
             finally:
                 for writer in writers:
                     writer.close()

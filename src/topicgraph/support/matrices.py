@@ -1,11 +1,12 @@
 """The few operations on rows of numbers that several parts share."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
+Meanwhile = Callable[[], object] | None
 
 _WORK_PER_THREAD = 20_000_000
 
@@ -82,7 +84,7 @@ def _blas() -> ThreadpoolController:
 
 
 def in_threads(
-    function: Callable[[Any], T], items: Iterable[Any], meanwhile: Callable[[], None] | None = None
+    function: Callable[[Any], T], items: Iterable[Any], meanwhile: Meanwhile = None
 ) -> list[T]:
     """``map`` on all cores, for a function that spends its time in NumPy or SciPy.
 
@@ -100,18 +102,21 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def one_ahead(function: Callable[[Any], T], items: Sequence[Any]) -> Iterator[T]:
-    """``map``, in which another thread works on the next item while the caller has this one."""
-    if len(items) < 2 or thread_count() == 1:
-        yield from map(function, items)
+def ahead(function: Callable[[Any], T], items: Iterable[Any], threads: int = 1) -> Iterator[T]:
+    """``map``, in which ``threads`` work on the next items while the caller has this one."""
+    rest = iter(items)
+    first = list(islice(rest, 2))
+    if len(first) < 2 or thread_count() == 1:
+        yield from map(function, chain(first, rest))
         return
-    result = function(items[0])
-    with ThreadPoolExecutor(1) as pool:
-        for item in items[1:]:
-            following = pool.submit(function, item)
-            yield result
-            result = following.result()
-    yield result
+    with ThreadPoolExecutor(threads) as pool:
+        waiting = deque[Future[T]]()
+        for item in chain(first, rest):
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
 
 
 def multiply(matrix: sparse.csr_array, x: np.ndarray) -> np.ndarray:

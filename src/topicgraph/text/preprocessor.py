@@ -374,7 +374,7 @@ def _require_words(scanned: Scan) -> None:
         )
     if not scanned.words:
         raise TopicGraphError(
-            f"None of the {len(scanned.corpus):,} documents holds a word: ",
+            "No document holds a word: ",
             hint("check that {dataset.text_column} names the column with the texts."),
         )
 

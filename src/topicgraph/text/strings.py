@@ -3,12 +3,13 @@
 import re
 import zlib
 from collections.abc import Sequence
+from itertools import filterfalse
+from string import punctuation
 
 _SURROGATES = re.compile("[\ud800-\udfff]")
 # Terminal escapes, and the marks that would reverse the text that follows them.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")  # between white space and ASCII's punctuation
+_PUNCTUATION_TO_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 
 
 def text_hash(text: str) -> int:
@@ -18,7 +19,9 @@ def text_hash(text: str) -> int:
 
 def gist(text: str) -> str:
     """What copies of a text have in common, whatever their case, punctuation and numbers."""
-    return " ".join(word for word in _WORD.findall(text.lower()) if not word.isdecimal()) or text
+    spaced = text.lower().encode(errors="surrogatepass").translate(_PUNCTUATION_TO_SPACES)
+    words = spaced.decode(errors="surrogatepass").split()
+    return " ".join(filterfalse(str.isdecimal, words)) or text
 
 
 def as_text(document: str | Sequence[str]) -> str:
@@ -28,7 +31,13 @@ def as_text(document: str | Sequence[str]) -> str:
 
 def encodable(text: str) -> str:
     """Replace lone surrogates, which neither UTF-8 nor pandas' strings can hold."""
-    return text if text.isascii() else _SURROGATES.sub("\ufffd", text)
+    if text.isascii():
+        return text
+    try:
+        text.encode()  # Ten times as fast as a search.
+    except UnicodeEncodeError:
+        return _SURROGATES.sub("\ufffd", text)
+    return text
 
 
 def single_spaced(text: str) -> str:

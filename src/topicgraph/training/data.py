@@ -134,5 +134,5 @@ class Run:
     distributed: bool = False
     checkpoint_dir: Path | None = None
     resume: bool = False
-    meanwhile: Callable[[], None] | None = None
+    meanwhile: Callable[[], None] = lambda: None
     migrate_checkpoint: Callable[..., Signature] = lambda saved, **_: saved

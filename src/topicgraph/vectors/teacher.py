@@ -1,14 +1,14 @@
 """The pretrained sentence encoder that a student learns from."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.support.matrices import in_threads, unit
+from topicgraph.support.matrices import Meanwhile, in_threads, unit
 from topicgraph.text.strings import encodable
 from topicgraph.vectors.eight_bits import ConvertedNetwork, PublishedNetwork, reading_cached
 from topicgraph.vectors.hub import DownloadError, Pinned
@@ -39,27 +39,26 @@ class Table(Protocol):
     def __getitem__(self, ids: np.ndarray, /) -> np.ndarray: ...
 
 
+Lexicon = tuple["Tokenizer", Table]
+"""A teacher's tokenizer, and the vector that it looks up for each token."""
+
+
 class Teacher(Protocol):
     name: str
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """A vector of length one for each text."""
+    def encode(self, texts: Sequence[str], meanwhile: Meanwhile = None) -> np.ndarray:
+        """A vector of length one for each text. It may call ``meanwhile`` as its threads read."""
 
-    def subwords(self) -> "tuple[Tokenizer, Table] | None":
-        """Its tokenizer, and the vector that it looks up for each token, if it has both."""
+    def subwords(self) -> Lexicon | None:
+        """``None`` for a teacher that lacks either part."""
 
 
-def load_teacher(
-    name: str | None, is_english: bool, device: str, meanwhile: Callable[[], None] | None = None
-) -> Teacher:
-    """The model with this name or in this folder; by default, the one for the language.
-
-    A default teacher calls ``meanwhile`` while its threads read.
-    """
+def load_teacher(name: str | None, is_english: bool, device: str) -> Teacher:
+    """The model with this name or in this folder; by default, the one for the language."""
     if name not in (None, ENGLISH.repository):
         return TorchTeacher(str(name), device)
     try:
-        return OnnxTeacher(ENGLISH if name or is_english else MULTILINGUAL, meanwhile)
+        return OnnxTeacher(ENGLISH if name or is_english else MULTILINGUAL)
     except DownloadError as error:
         raise TopicGraphError(f"{error} ", NO_DOWNLOAD) from error
 
@@ -67,18 +66,17 @@ def load_teacher(
 class OnnxTeacher:
     """A default teacher, in 8 bits, on the CPU. It starts in a fraction of torch's time."""
 
-    def __init__(self, pinned: Pinned, meanwhile: Callable[[], None] | None = None) -> None:
+    def __init__(self, pinned: Pinned) -> None:
         from tokenizers import Tokenizer
 
         self.name = pinned.repository
-        self._meanwhile = meanwhile
         file = pinned.fetch("tokenizer.json")
         self._network = PublishedNetwork(pinned) if pinned == ENGLISH else ConvertedNetwork(pinned)
         with reading_cached(pinned, file):
             self._tokenizer = Tokenizer.from_file(str(file))
         self._tokenizer.no_padding()
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
+    def encode(self, texts: Sequence[str], meanwhile: Meanwhile = None) -> np.ndarray:
         self._tokenizer.enable_truncation(MAX_TOKENS)
         ids = []
         for start in range(0, len(texts), _BLOCK):
@@ -90,10 +88,10 @@ class OnnxTeacher:
         for length, group in groupby(order, lambda row: len(ids[row])):
             rows, size = [ids[row] for row in group], _BATCH_TOKENS // length
             batches += [np.array(rows[i : i + size]) for i in range(0, len(rows), size)]
-        means = in_threads(self._mean, batches, self._meanwhile)
+        means = in_threads(self._mean, batches, meanwhile)
         return unit(np.vstack(means))[np.argsort(order)]
 
-    def subwords(self) -> "tuple[Tokenizer, Table]":
+    def subwords(self) -> Lexicon:
         return self._tokenizer, self._network.table()
 
     def _mean(self, ids: np.ndarray) -> np.ndarray:
@@ -113,10 +111,10 @@ class TorchTeacher:
         needs_prefix = _E5.search(name_or_folder) and not self._network.default_prompt_name
         self._prefix = "query: " if needs_prefix else ""
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
+    def encode(self, texts: Sequence[str], meanwhile: Meanwhile = None) -> np.ndarray:
         return self._encoder.encode([self._prefix + text for text in texts])
 
-    def subwords(self) -> "tuple[Tokenizer, Table] | None":
+    def subwords(self) -> Lexicon | None:
         from tokenizers import Tokenizer
 
         first = self._network[0]

@@ -7,11 +7,10 @@ The csv module and Arrow agree on such a file. They differ on others, which are 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from topicgraph.io.text_files import TextFile
-from topicgraph.support.matrices import in_threads, thread_count
+from topicgraph.support.matrices import ahead, thread_count
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -77,10 +76,7 @@ class RegularFile:
             first = 0
 
     def _for_each_block(self, function: Callable[[str], T]) -> Iterator[T]:
-        blocks = _blocks(self.file)
-        count = thread_count()
-        while some := list(islice(blocks, count)):
-            yield from in_threads(function, some)
+        return ahead(function, _blocks(self.file), thread_count())
 
     def _check(self, block: str) -> _Findings | None:
         import pyarrow as pa

@@ -1,19 +1,14 @@
 """What a teacher is asked to read, and what it answers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import regex
 
 from topicgraph.models.distilled.student import latent_table
-from topicgraph.support.matrices import unit_rows
+from topicgraph.support.matrices import Meanwhile, unit_rows
 from topicgraph.text.corpus import Corpus
-from topicgraph.vectors.teacher import Table, Teacher
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+from topicgraph.vectors.teacher import Teacher
 
 # A word, or what is about as much in a script without spaces.
 _WORD = r"(?:[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[^\s\p{Han}\p{Hiragana}\p{Katakana}]{1,20})\s*"
@@ -26,28 +21,14 @@ _PRAISE = ("This is great.", "I love it.", "Very good.", "Excellent, thank you."
 _BLAME = ("This is terrible.", "I hate it.", "Very bad.", "Awful, never again.", "I am so angry.")
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """All that a student learns from.
-
-    Attributes:
-        targets: A sentence vector for each of the first texts of a sample.
-        subwords: The teacher's tokenizer and table, if it has them.
-        tones: For each of those, about 1 for plain praise and -1 for plain blame. It takes a
-            teacher to tell.
-    """
-
-    targets: np.ndarray
-    subwords: "tuple[Tokenizer, Table] | None" = None
-    tones: np.ndarray | None = None
-
-    @classmethod
-    def given_by(cls, teacher: Teacher, texts: Sequence[str]) -> Self:
-        targets = teacher.encode(texts)
-        praise, blame = (side.mean(0) for side in np.split(teacher.encode(_PRAISE + _BLAME), 2))
-        reach = (praise - blame) / 2
-        tones = (targets - (praise + blame) / 2) @ reach / (reach @ reach)
-        return cls(targets, teacher.subwords(), tones)
+def ask(
+    teacher: Teacher, texts: Sequence[str], meanwhile: Meanwhile
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's vector, and its tone: about 1 for plain praise and -1 for plain blame."""
+    praise, blame = (side.mean(0) for side in np.split(teacher.encode(_PRAISE + _BLAME), 2))
+    reach = (praise - blame) / 2
+    targets = teacher.encode(texts, meanwhile)
+    return targets, (targets - (praise + blame) / 2) @ reach / (reach @ reach)
 
 
 def abridged(

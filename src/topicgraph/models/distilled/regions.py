@@ -164,12 +164,13 @@ def _classifier(vectors: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     x = unit(vectors @ whitening)
     weights, velocity = 15 * unit(means(x, clusters)[0]), np.zeros_like(centers)
     for _ in range(_CLASSIFIER_STEPS):
-        error = x @ weights.T
-        error = np.exp(error - error.max(1, keepdims=True))
-        error /= error.sum(1, keepdims=True)
+        error = weights @ x.T  # NumPy is quick along long rows, so a row is a cluster.
+        error -= error.max(0)
+        np.exp(error, out=error)
+        error /= error.sum(0)
         # By its size alone, a tiny cluster that claims many texts would take huge steps.
-        scale = np.maximum(sizes, error.sum(0))[:, None]
-        error[np.arange(len(x)), clusters] -= 1
-        velocity = 0.8 * velocity - error.T @ x / scale
+        scale = np.maximum(sizes, error.sum(1))[:, None]
+        error[clusters, np.arange(len(x))] -= 1
+        velocity = 0.8 * velocity - error @ x / scale
         weights += 4 * velocity
     return weights @ whitening.T

@@ -1,5 +1,8 @@
 """A linear student: one vector for each piece and term, whose sum imitates a sentence encoder."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import scipy.linalg
 from scipy import sparse
@@ -9,51 +12,70 @@ _OWN_VECTORS = 0.5  # the kernel's weight of shared pieces, beside similar ones
 _PRIOR = 0.5  # of a teacher's vector is, before any learning, the sum of its tokens' vectors
 _MAX_EXACT = 6_000  # texts, whose kernel takes 144 MB
 _TOLERANCE = 1e-3
+_POWER_STEPS = 3
 
 
 def latent_table(features: sparse.csr_array, channels: int) -> np.ndarray:
-    """Without a teacher's table: latent semantic analysis gives each column a vector."""
-    from sklearn.utils.extmath import randomized_svd
+    """Without a teacher's table: latent semantic analysis gives each column a vector.
 
-    return randomized_svd(features, channels, n_iter=3, random_state=0)[2].T.astype(np.float32)
+    By randomised subspace iteration (Halko et al. 2011), from a fixed start. scikit-learn has it
+    too, but takes longer to import than this takes to run.
+    """
+    is_wide = features.shape[0] < features.shape[1]
+    tall = features.T if is_wide else features
+    start = np.random.RandomState(0).standard_normal((tall.shape[1], channels + 10))
+    basis = start.astype(features.dtype)
+    for matrix in (tall, tall.T) * _POWER_STEPS:
+        basis = scipy.linalg.lu(matrix @ basis, permute_l=True, check_finite=False)[0]
+    basis = scipy.linalg.qr(tall @ basis, mode="economic", check_finite=False)[0]
+    left, _, right = scipy.linalg.svd(basis.T @ tall, full_matrices=False)
+    return (basis @ left if is_wide else right.T)[:, :channels].astype(np.float32)
 
 
-def distil(
-    features: sparse.csr_array, table: np.ndarray, targets: np.ndarray, into_targets: np.ndarray
-) -> np.ndarray:
-    """A vector for each column of ``features``, by ridge regression on the teacher's ``targets``.
+class Student:
+    """Ridge regression on a teacher's vectors. Most of the work is done before they are known.
 
     Args:
-        features: The texts that the teacher read, by their pieces and then their other features.
+        features: The texts that the teacher reads, by their pieces and then their other features.
         table: A first vector for each piece. Through it, the student also learns of the pieces
             that the teacher did not see.
-        into_targets: The map from that table's space into the targets', or zeros if none is known.
     """
-    pieces = features[:, : len(table)]
-    mean = pieces.sum(0) @ table / max(pieces.sum(), 1e-9)
-    static = pieces @ table - np.outer(pieces.sum(1), mean)
-    scale = 1 / max(np.sqrt(np.square(static).sum(1).mean()), 1e-9)
-    static *= scale
 
-    prior = _PRIOR * into_targets
-    dual = _solve(static, features * np.float32(_OWN_VECTORS**0.5), targets - static @ prior)
+    def __init__(self, features: sparse.csr_array, table: np.ndarray) -> None:
+        self._features = features
+        self._table = table
+        pieces = features[:, : len(table)]
+        self._mean = pieces.sum(0) @ table / max(pieces.sum(), 1e-9)
+        self._static = pieces @ table - np.outer(pieces.sum(1), self._mean)
+        self._scale = 1 / max(np.sqrt(np.square(self._static).sum(1).mean()), 1e-9)
+        self._static *= self._scale
+        self._solve = _solver(self._static, features * np.float32(_OWN_VECTORS**0.5))
 
-    vectors = _OWN_VECTORS * (features.T @ dual)
-    projection = scale * (prior + static.T @ dual)
-    vectors[: len(table)] += table @ projection - mean @ projection
-    return vectors
+    def learn(self, targets: np.ndarray, into_targets: np.ndarray) -> np.ndarray:
+        """A vector for each column of the features.
+
+        Args:
+            into_targets: The map from the table's space into the targets', or zeros if unknown.
+        """
+        prior = _PRIOR * into_targets
+        dual = self._solve(targets - self._static @ prior)
+
+        vectors = _OWN_VECTORS * (self._features.T @ dual)
+        projection = self._scale * (prior + self._static.T @ dual)
+        vectors[: len(self._table)] += self._table @ projection - self._mean @ projection
+        return vectors
 
 
-def _solve(dense: np.ndarray, bags: sparse.csr_array, y: np.ndarray) -> np.ndarray:
-    """The ``x`` of ``(dense dense' + bags bags' + penalty) x = y``.
+def _solver(dense: np.ndarray, bags: sparse.csr_array) -> Callable[[np.ndarray], np.ndarray]:
+    """What gives the ``x`` of ``(dense dense' + bags bags' + penalty) x = y``, for any ``y``.
 
     A rough solution will not do: its error changes with every row, and the topics with it.
     """
-    if len(y) > _MAX_EXACT:
-        return _conjugate_gradients(dense, bags, y)
+    if len(dense) > _MAX_EXACT:
+        return partial(_conjugate_gradients, dense, bags)
     kernel = dense @ dense.T + (bags @ bags.T).toarray()
-    kernel[np.diag_indices(len(y))] += _PENALTY
-    return scipy.linalg.cho_solve(scipy.linalg.cho_factor(kernel, overwrite_a=True), y)
+    kernel[np.diag_indices(len(dense))] += _PENALTY
+    return partial(scipy.linalg.cho_solve, scipy.linalg.cho_factor(kernel, overwrite_a=True))
 
 
 def _conjugate_gradients(dense: np.ndarray, bags: sparse.csr_array, y: np.ndarray) -> np.ndarray:

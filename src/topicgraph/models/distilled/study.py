@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
 from topicgraph.metrics.neighbor_pairs import neighbor_agreement, neighbor_pairs
-from topicgraph.models.distilled.lesson import Lesson, abridged
+from topicgraph.models.distilled.draft import Draft
+from topicgraph.models.distilled.lesson import abridged, ask
 from topicgraph.models.distilled.opposites import find_opposites
 from topicgraph.models.distilled.text_space import TextSpace
 from topicgraph.text.text_languages import MINORITY, is_english, language_shares, text_languages
@@ -47,34 +49,44 @@ class Study:
         sample = data.select(rows)
         languages = text_languages(sample.texts[:_TEXTS_LOOKED_AT], data.languages)
         shares = language_shares(languages)
+        teacher = None
         if sample.embeddings is not None:  # They cost nothing more, so all are used.
-            name, lesson = "embeddings", Lesson(sample.embeddings)
+            name, taught = "embeddings", len(rows)
         elif run.sentence_encoder == "none":
-            name, lesson = None, None
+            name, taught = None, 0
         else:
             in_english = is_english(data.texts, data.languages, shares)
-            teacher = load_teacher(run.sentence_encoder, in_english, run.device, run.meanwhile)
-            read = abridged(sample.texts[:taught], sample.corpus, data.find_terms)
-            name, lesson = teacher.name, Lesson.given_by(teacher, read)
-        if lesson:
+            teacher = load_teacher(run.sentence_encoder, in_english, run.device)
+            name, taught = teacher.name, min(taught, len(rows))
+        if name:
             graph_weight *= float(np.interp(1 - max(shares.values(), default=1), _MIXED, (1, 0)))
 
-        opposites = find_opposites(sample.corpus, data.vocabulary)
-        if run.by_passage:  # A theme is one topic, whatever is said of it.
-            opposites = opposites[0][:0], 0
-        space, vectors = TextSpace.learn(
-            sample.texts, sample.corpus, data.vocabulary, lesson, graph_weight, opposites
-        )
-        if lesson is None:
+        @cache
+        def draft() -> Draft:
+            opposites = find_opposites(sample.corpus, data.vocabulary)
+            if run.by_passage:  # A theme is one topic, whatever is said of it.
+                opposites = opposites[0][:0], 0
+            subwords = teacher.subwords() if teacher else None
+            return Draft.of(sample, data.vocabulary, subwords, taught, graph_weight, opposites)
+
+        def meanwhile() -> None:
+            draft()
+            run.meanwhile()
+
+        targets, tones = sample.embeddings, None
+        if teacher:
+            read = abridged(sample.texts[:taught], sample.corpus, data.find_terms)
+            targets, tones = ask(teacher, read, meanwhile)
+        space, vectors = draft().finished(targets)
+        if targets is None:
             return cls(space, vectors, name, 0)
         if len(accents := _accents(vectors, languages, shares)):
             space, vectors = space.without(accents, vectors)
-        if run.by_passage and lesson.tones is not None and lesson.tones.std() > 0:
+        if run.by_passage and tones is not None and tones.std() > 0:
             # Without the direction from blame to praise, rude and friendly staff lie together.
-            leaning = (lesson.tones - lesson.tones.mean()) @ vectors[: len(lesson.tones)]
+            leaning = (tones - tones.mean()) @ vectors[: len(tones)]
             space, vectors = space.without(leaning[None].astype(np.float32), vectors)
-        pairs = neighbor_pairs(lesson.targets[:_TEXTS_LOOKED_AT])
-        return cls(space, vectors, name, len(lesson.targets), lesson.tones, pairs)
+        return cls(space, vectors, name, taught, tones, neighbor_pairs(targets[:_TEXTS_LOOKED_AT]))
 
     def notes(self, topics_of: Callable[[np.ndarray], np.ndarray]) -> dict[str, Any]:
         """For ``metrics.json``: who taught, and how far the topics of vectors agree with it."""

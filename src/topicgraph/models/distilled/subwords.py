@@ -25,9 +25,9 @@ _MARK = regex.compile(r"[\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]")
 # With more characters than this to a space, as in Chinese, too little recurs.
 _MAX_SPACING = 20
 _REMEMBERED = 100_000  # words
-# Most new words are numbers, codes and typos. BERT's steps only cut such a word at its punctuation.
-_PLAIN = re.compile(r"[a-z0-9!-/:-@]+")
-_PLAIN_PART = re.compile(r"[a-z0-9]+|.")
+# Most new words are names, numbers and typos. BERT's steps only cut such a word at its punctuation.
+_PLAIN = re.compile(r"[A-Za-z0-9!-/:-@]+")
+_PLAIN_PART = re.compile(r"[A-Za-z0-9]+|.")
 
 
 class Subwords:
@@ -53,12 +53,13 @@ class Subwords:
         return corpus.token_ids.astype(np.uint64), corpus.offsets
 
     def _packed_ids(self, words: list[str]) -> list[bytes]:
-        """Each word's. Those that are new go through the tokenizer in one batch."""
+        """Each word's. Those that are new and not plain go through the tokenizer in one batch."""
         known = self._packed  # Another thread may replace it, but none takes words out of it.
-        if self._is_bert:
-            plain = list(filter(_PLAIN.fullmatch, filterfalse(known.__contains__, words)))
-            known.update(zip(plain, self._packed_plain(plain), strict=True))
         new = list(filterfalse(known.__contains__, words))
+        if self._is_bert:
+            plain = list(filter(_PLAIN.fullmatch, new))
+            known.update(zip(plain, self._packed_plain(plain), strict=True))
+            new = list(filterfalse(known.__contains__, new))
         packed = [array("i", ids).tobytes() for ids in self._encode(new)]
         known.update(zip(new, packed, strict=True))
         if len(known) > _REMEMBERED:
@@ -68,9 +69,10 @@ class Subwords:
     def _packed_plain(self, words: list[str]) -> list[bytes]:
         """Straight from the tokenizer's last step, which takes a quarter of its time."""
         tokenize = self._tokenizer.model.tokenize
+        spelt = map(str.lower, words) if self._tokenizer.normalizer.lowercase else words
         return [
             array("i", [token.id for part in parts for token in tokenize(part)]).tobytes()
-            for parts in map(_PLAIN_PART.findall, words)
+            for parts in map(_PLAIN_PART.findall, spelt)
         ]
 
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:

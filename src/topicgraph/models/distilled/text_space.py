@@ -8,24 +8,15 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from topicgraph.discovery.spectrum import spectral_features
-from topicgraph.models.distilled.lesson import Lesson
 from topicgraph.models.distilled.pieces import Pieces
-from topicgraph.models.distilled.student import distil, latent_table
-from topicgraph.support.matrices import multiply, principal_axes, unit, unit_rows
+from topicgraph.support.matrices import multiply, unit, unit_rows
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.terms.lookup import Lookup
 from topicgraph.text.tokens.scanner import keep_tokens
 from topicgraph.text.tokens.spaced import Spaced
 from topicgraph.text.typos import Speller
 
-CHANNELS = 128
-_GRAPH_CHANNELS = 128
-_MAX_PIECES = 70_000  # With a byte a value, this keeps a saved model under 25 MB.
-_MAX_PAIRS = 20_000
-_WEIGHTS = (1, 0.75, 0.5)  # of a text's pieces, pairs of pieces and terms, in the student's input
 _COUNT_POWER = 0.5  # A long text repeats its subject.
-_OPPOSITES_RAMP = (0.04, 0.12)  # A term's weight in a text: about 0.2 among three, 0.02 among 100.
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,64 +88,6 @@ class TextSpace:
     max_novelty: float = 0.65
     count_power: float = _COUNT_POWER
 
-    @classmethod
-    def learn(
-        cls,
-        texts: Sequence[str],
-        terms: Corpus,
-        vocabulary: Sequence[str],
-        lesson: Lesson | None,
-        graph_weight: float,
-        opposites: tuple[np.ndarray, float],
-    ) -> tuple[Self, np.ndarray]:
-        """The space and the texts' vectors. The ``lesson`` is on the first of the texts."""
-        subwords = lesson.subwords if lesson else None
-        if subwords:
-            pieces = Pieces.of_tokenizer(subwords[0], texts, _MAX_PIECES)
-        else:
-            pieces = Pieces.of_characters(texts, _MAX_PIECES)
-        cut = pieces.read(texts)
-        # Runs of characters overlap already, and only a teacher can tell what a pair means.
-        pairs = _common_pairs(cut, len(lesson.targets) if lesson and subwords else 0)
-        kinds = (cut, _pairs(cut, Lookup(pairs)), terms)
-        words = [term for term in vocabulary if term.isalpha()] if subwords else []
-        frequency = np.concatenate([kind.presence.sum(0) for kind in kinds])
-        rarity = (1 + np.log((1 + len(texts)) / (1 + frequency))).astype(np.float32)
-        features = cls(pieces, pairs, words, rarity, _WEIGHTS)._features(cut, terms)
-
-        if subwords:
-            table = subwords[1][pieces.known.astype(int)]
-        else:
-            table = latent_table(features[:, : cut.num_words], CHANNELS)
-        if lesson:
-            table = _taught(lesson, features, table)
-        has_vector = np.flatnonzero(table.any(1))
-        views = [View.of(has_vector, table[has_vector]).centered_on(features)]
-        weights = [1.0]
-
-        first_term = cut.num_words + len(pairs)
-        if graph_weight:  # A teacher's pieces hold the stop words too, which often carry an intent.
-            used, graph = _compact(cut if subwords else terms)
-            columns = used if subwords else first_term + used
-            spectrum = spectral_features(graph, _GRAPH_CHANNELS)
-            views.append(View.of(columns, spectrum).centered_on(features))
-            weights.append(graph_weight)
-
-        # Neither a teacher nor the company of words tells "works" from "does not work".
-        if len(opposed := opposites[0]):
-            poles = np.kron(np.eye(len(opposed), dtype=np.float32), [[1], [-1]]).astype(np.float32)
-            views.append(View.of(first_term + opposed.ravel(), poles, _OPPOSITES_RAMP))
-            weights.append(opposites[1])
-
-        scale = np.repeat(weights, [len(view.center) for view in views]).astype(np.float32)
-        joined = np.hstack([view.directions(features) for view in views])
-        projection = scale[:, None] * principal_axes(joined * scale, CHANNELS)
-        self = cls(pieces, pairs, words, rarity, _WEIGHTS, tuple(views), projection)
-        if not subwords:
-            usual = float(np.quantile(pieces.unknown(texts)[0], 0.95))
-            self = replace(self, novelty=(usual + 0.05, usual + 0.5))
-        return self, unit(joined @ projection)
-
     def without(self, directions: np.ndarray, vectors: np.ndarray) -> tuple[Self, np.ndarray]:
         """The space, and some of its ``vectors``, with nothing along these ``directions``."""
         axes = np.linalg.qr(directions.T)[0]
@@ -195,9 +128,20 @@ class TextSpace:
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
+    def features(self, cut: Corpus, terms: Corpus) -> sparse.csr_array:
+        """A row for each text. Terms added after fitting are left out, so no vector changes."""
+        rarities = np.split(self.rarity, np.cumsum([cut.num_words, len(self.pairs)]))
+        kinds = (cut, known_pairs(cut, self._known_pairs), terms)
+        blocks = []
+        for kind, rarity, weight in zip(kinds, rarities, self.weights, strict=True):
+            counts = kind.counts[:, : len(rarity)].astype(np.float32)
+            counts.data **= np.float32(self.count_power)
+            blocks.append(unit_rows(counts, rarity) * np.float32(weight))
+        return sparse.hstack(blocks, format="csr")
+
     def vectors(self, texts: Sequence[str], cut: Corpus, terms: Corpus) -> np.ndarray:
         """A vector of length one for each text, or of zeros. ``cut`` is from :meth:`cut`."""
-        x = self._directions(self._features(cut, terms))
+        x = self._directions(self.features(cut, terms))
         if self.novelty:
             shares, sums = self.pieces.unknown(texts)
             weight = np.interp(shares[:, None], self.novelty, (0, self.max_novelty))
@@ -208,7 +152,7 @@ class TextSpace:
     def piece_vectors(self, cut: Corpus) -> np.ndarray:
         """The same for runs of pieces, which have no terms."""
         no_terms = Corpus(cut.token_ids[:0], np.zeros_like(cut.offsets), len(self.rarity))
-        return self._directions(self._features(cut, no_terms))
+        return self._directions(self.features(cut, no_terms))
 
     def state(self) -> dict[str, Any]:
         views = {
@@ -255,49 +199,12 @@ class TextSpace:
     def _directions(self, features: sparse.csr_array) -> np.ndarray:
         return unit(np.hstack([view.directions(features) for view in self.views]) @ self.projection)
 
-    def _features(self, cut: Corpus, terms: Corpus) -> sparse.csr_array:
-        """Terms that were added after fitting are left out, so that no text's vector changes."""
-        rarities = np.split(self.rarity, np.cumsum([cut.num_words, len(self.pairs)]))
-        kinds = (cut, _pairs(cut, self._known_pairs), terms)
-        blocks = []
-        for kind, rarity, weight in zip(kinds, rarities, self.weights, strict=True):
-            counts = kind.counts[:, : len(rarity)].astype(np.float32)
-            counts.data **= np.float32(self.count_power)
-            blocks.append(unit_rows(counts, rarity) * np.float32(weight))
-        return sparse.hstack(blocks, format="csr")
 
-
-def _taught(lesson: Lesson, features: sparse.csr_array, table: np.ndarray) -> np.ndarray:
-    """Each feature's vector, in the main directions of the teacher's space."""
-    targets = unit(lesson.targets - lesson.targets.mean(0))
-    axes = principal_axes(targets, CHANNELS)
-    is_teachers = bool(lesson.subwords) and table.shape[1] == targets.shape[1]
-    into_targets = axes if is_teachers else np.zeros((table.shape[1], axes.shape[1]), np.float32)
-    return distil(features[: len(targets)], table, targets @ axes, into_targets)
-
-
-def _pair_codes(cut: Corpus) -> np.ndarray:
+def pair_codes(cut: Corpus) -> np.ndarray:
     """For each piece, one number for it and the piece before; -1 at the start of a text."""
     codes = np.roll(cut.token_ids, 1).astype(np.int64) * cut.num_words + cut.token_ids
     return np.where(cut.positions() > 0, codes, -1)
 
 
-def _common_pairs(cut: Corpus, taught: int) -> np.ndarray:
-    """The commonest pairs that recur, of those in the first ``taught`` texts."""
-    codes = _pair_codes(cut)
-    pairs, counts = np.unique(codes[codes >= 0], return_counts=True)
-    counts *= np.isin(pairs, codes[: cut.offsets[taught]])
-    return np.sort(pairs[np.argsort(-counts, kind="stable")[: min((counts > 1).sum(), _MAX_PAIRS)]])
-
-
-def _pairs(cut: Corpus, known: Lookup) -> Corpus:
-    return known.known_tokens(_pair_codes(cut), cut.offsets)
-
-
-def _compact(corpus: Corpus) -> tuple[np.ndarray, Corpus]:
-    """The ids that at least two texts have (or all that occur), and the corpus of only those."""
-    frequency = corpus.presence.sum(0)
-    is_used = frequency >= min(2, frequency.max())
-    kept = keep_tokens(corpus, is_used[corpus.token_ids])
-    ids = (np.cumsum(is_used) - 1).astype(np.int32)
-    return np.flatnonzero(is_used), Corpus(ids[kept.token_ids], kept.offsets, int(is_used.sum()))
+def known_pairs(cut: Corpus, known: Lookup) -> Corpus:
+    return known.known_tokens(pair_codes(cut), cut.offsets)
