@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from topicgraph.analysis.corrected_shares import corrected_counts, rows_to_halve
+from topicgraph.models.distilled.codes.next_rows import first_rows
 from topicgraph.models.distilled.codes.ridge import Ridge
+from topicgraph.support.matrices import unit
 
 
 def test_left_out_predictions_are_those_of_a_fit_without_the_row():
@@ -20,6 +22,24 @@ def test_left_out_predictions_are_those_of_a_fit_without_the_row():
     np.testing.assert_allclose(ridge.solve(targets), solve(np.arange(12)))
     without = [design[row] @ solve(np.arange(12) != row) for row in range(12)]
     np.testing.assert_allclose(ridge.left_out(targets), without)
+
+
+@pytest.mark.parametrize("names", [0, 3])
+def test_each_first_row_leaves_the_least_variance(names):
+    rng = np.random.default_rng(0)
+    points, copies = unit(rng.normal(size=(30 + names, 4))), rng.integers(1, 4, 30)
+    kernel = np.exp(1.5 * (points @ points.T - 1))
+
+    def variance_left(known):
+        noisy = kernel[np.ix_(known, known)] + 0.25 * np.eye(len(known))
+        left = kernel - kernel[:, known] @ np.linalg.solve(noisy, kernel[known])
+        return copies @ left.diagonal()[:30]
+
+    known = list(range(30, 30 + names))
+    for _ in range(8):
+        known.append(min(set(range(30)) - set(known), key=lambda row: variance_left([*known, row])))
+    assert first_rows(points[:30], copies, points[30:], 8).tolist() == known[names:]
+    assert sorted(first_rows(points[:30], copies, points[30:], 99)) == list(range(30))
 
 
 def audits(share, recall, false_alarms, sampled, size=10_000):

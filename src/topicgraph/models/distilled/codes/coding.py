@@ -166,11 +166,12 @@ class Coding:
 
     def suggest(self, seen: Seen, copies: np.ndarray, count: int, seed: int) -> np.ndarray:
         """Which of some different texts to code next, the most useful first."""
-        worth = np.sqrt(copies)
-        if self.coder is not None:  # At first, what is common says more than doubts.
-            taught = self.coder.landmarks
-            worth *= next_rows.worth(self.scores(seen), self.coder.threshold, seen.smoothed, taught)
-        return next_rows.choose(seen.smoothed, worth, count, seed)
+        if self.coder is None:  # At first, what is common says more than doubts.
+            named = self.context.smoothed(self.rows.vectors)
+            return next_rows.first_rows(seen.smoothed, copies, named, count)
+        taught = self.coder.landmarks
+        worth = next_rows.worth(self.scores(seen), self.coder.threshold, seen.smoothed, taught)
+        return next_rows.choose(seen.smoothed, np.sqrt(copies) * worth, count, seed)
 
     def state(self) -> dict[str, Any]:
         state: dict[str, Any] = {}
