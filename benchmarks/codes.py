@@ -7,6 +7,8 @@ micro-F1 over the codes that 2% of the rows have. The peer is MiniLM with logist
 
 import argparse
 import copy
+import sys
+import tempfile
 import time
 import warnings
 from collections import Counter
@@ -20,7 +22,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from common import Table, data_file, load_raw, mean_of
+from common import MINILM, Table, data_file, load_raw, mean_of
 from topicgraph import TopicModel
 from topicgraph.analysis.shares import wilson_interval
 from topicgraph.errors import TopicGraphWarning
@@ -169,6 +171,32 @@ def speed(task: Task) -> dict[str, float]:
     return {"Fit, s": fit_time, "Batch / fit": batch_time / fit_time}
 
 
+def setfit(task: Task) -> dict[str, float]:
+    """On five rows a code, with MiniLM and its paper's settings. It needs ``pip install setfit``."""
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    if task.name in SEVERAL_CODES:
+        sys.exit(f"The part setfit runs on {', '.join(ONE_CODE)}.")
+    rows = task.five_each()
+    coded = task.seen[rows]
+    examples = {"text": [task.texts[i] for i in coded], "label": [task.codes[i][0] for i in coded]}
+    model = SetFitModel.from_pretrained(MINILM)
+    start = time.process_time()
+    with tempfile.TemporaryDirectory() as folder:
+        settings = TrainingArguments(
+            folder, num_iterations=20, seed=task.seed, save_strategy="no", report_to="none"
+        )
+        Trainer(model, settings, Dataset.from_dict(examples)).train()
+    seconds = time.process_time() - start
+    given = model.predict([task.texts[row] for row in task.unseen])
+    return {
+        "Five a code": task.score_model(task.taught(task.first[0], rows)),
+        "SetFit": task.score([[str(code)] for code in given]),
+        "Its training / our fit": seconds / task.first[1],
+    }
+
+
 def curves(task: Task) -> dict[str, float]:
     model, sizes = task.first[0], (100, 200, 400)
     scores = {}
@@ -209,10 +237,10 @@ def audits(task: Task) -> dict[str, float]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (targets, speed, curves, audits)}
+    parts = {part.__name__: part for part in (targets, speed, curves, audits, setfit)}
     corpora = [*ONE_CODE, *SEVERAL_CODES]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", default=list(parts), choices=parts)
+    parser.add_argument("--parts", nargs="+", default=list(parts)[:-1], choices=parts)
     parser.add_argument("--corpora", nargs="+", default=corpora, choices=corpora)
     parser.add_argument("--seeds", type=int, default=3)
     args = parser.parse_args()
