@@ -172,9 +172,10 @@ def speed(task: Task) -> dict[str, float]:
 
 
 def setfit(task: Task) -> dict[str, float]:
-    """On five rows a code, with MiniLM and its paper's settings. It needs ``pip install setfit``."""
-    from datasets import Dataset
+    """On five rows a code, with MiniLM and its paper's settings. Needs ``pip install setfit``."""
     from setfit import SetFitModel, Trainer, TrainingArguments
+
+    from datasets import Dataset
 
     if task.name in SEVERAL_CODES:
         sys.exit(f"The part setfit runs on {', '.join(ONE_CODE)}.")

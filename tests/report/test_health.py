@@ -5,7 +5,7 @@ import pytest
 
 from report_results import make_result, themed_texts, tickets
 from topicgraph.analysis import lift as cooccurrence
-from topicgraph.analysis.health import check_health
+from topicgraph.analysis.health import check_health, what_was_checked
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.topics.edits import Split
 
@@ -138,6 +138,15 @@ def test_a_large_topic_of_many_themes_is_a_catch_all(can_split, step):
     assert finding.topics == (0,)
     assert step in finding.advice
     assert finding.edit == (Split("T1") if can_split else None)
+
+
+def test_passages_with_few_words_in_common_are_no_catch_all():
+    texts, labels = themed_texts([30] * 10 + [100] * 4)
+    passages = make_result(texts, np.maximum(labels - 9, 0))
+    result = replace(passages, passages=passages)
+    assert "catch_all" not in found(result)
+    assert "catch-all" in what_was_checked(passages)
+    assert "catch-all" not in what_was_checked(result)
 
 
 def test_a_topic_that_repeats_the_group_is_reported_with_its_word():

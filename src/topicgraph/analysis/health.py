@@ -40,7 +40,10 @@ def what_was_checked(result: Result) -> str:
     if result.misfits_apart:
         own = ["the new texts fit the topics"]
     else:
-        own = [f"no {'found ' * bool(result.in_frame)}topic is a catch-all, a duplicate or unused"]
+        faults = (
+            "a duplicate or unused" if result.passages else "a catch-all, a duplicate or unused"
+        )
+        own = [f"no {'found ' * bool(result.in_frame)}topic is {faults}"]
     checks = [*trust.checks_made(result.units), *own, "few rows lack a topic"]
     caveat = trust.checks_left_out(result.units)
     return f"Checked that {'; that '.join(checks[:-1])}; and that {checks[-1]}. {caveat}".strip()
@@ -61,7 +64,9 @@ def _findings(result: Result) -> list[Finding]:
 
     clusters = symptoms.duplicates(result)
     dominant = list(_dominant_theme(result, clusters))
-    weighty = [*_group_topics(result), *dominant, *_catch_alls(result)]
+    # Passages are too short to share words: "soup" and "sandwiches" are one theme all the same.
+    catch_alls = [] if texts.passages else _catch_alls(result)
+    weighty = [*_group_topics(result), *dominant, *catch_alls]
     # The user's codes are as they must be, however rare, broad or alike.
     codes = set(np.flatnonzero(result.in_frame).tolist())
     weighty = [finding for finding in weighty if codes.isdisjoint(finding.topics)]

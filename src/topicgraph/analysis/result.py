@@ -12,6 +12,7 @@ from scipy import sparse
 from topicgraph.analysis.drivers import Drivers
 from topicgraph.analysis.history.past import Past
 from topicgraph.analysis.opinions import Opinions, Stances
+from topicgraph.analysis.subject import reviewed_thing
 from topicgraph.analysis.to_code import RowsToCode
 from topicgraph.analysis.totals import Placed, Totals, of_parents
 from topicgraph.io.records import ROLES, Records
@@ -198,9 +199,14 @@ class Result(Placed):
 
     @cached_property
     def verdicts(self) -> np.ndarray:
-        """Whether each topic is named for a verdict on the whole, such as "overall impression"."""
+        """Whether each topic is named for a verdict on the whole: "overall impression", "hotel"."""
         known = judgements(*self.languages).verdicts
-        return np.array([name.partition(",")[0].lower() in known for name in self.names])
+        found = np.array([name.partition(",")[0].lower() in known for name in self.names])
+        if cut := self.passages:
+            thing = reviewed_thing(self.corpus.presence, cut.corpus.presence, cut.assignments)
+            if thing is not None:
+                found |= np.array(self.names) == self.vocabulary[thing]
+        return found
 
     @cached_property
     def members(self) -> sparse.csr_array:
