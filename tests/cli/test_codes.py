@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -12,6 +13,9 @@ from commands import write_rows
 from flags import refusal, topicgraph, type_in
 from tickets import tickets
 from topicgraph import TopicModel
+from topicgraph.cli import inputs
+from topicgraph.datasets import read_chunks
+from topicgraph.jobs import intake
 from workbooks import columns
 
 TEXTS, LABELS = tickets(75)
@@ -160,3 +164,28 @@ def test_a_mistake_is_told_with_its_fix(flags, message):
     write_rows("few.csv", [("name",), ("Battery",)])
     assert message in refusal(f"fit tickets.csv --out other {flags}")
     assert not Path("other").exists()
+
+
+def test_a_streamed_file_is_taught_reviewed_and_audited(monkeypatch):
+    monkeypatch.setattr(intake, "IN_MEMORY", 100)
+    monkeypatch.setattr(intake, "SAMPLE", 240)
+    monkeypatch.setattr(inputs, "read_chunks", partial(read_chunks, chunk_size=50))
+    flags = "--codes codes.csv --coded 'my code' --only-codes --encoder-texts 100"
+    topicgraph(f"{FIT} {flags} --out large")
+    book = "large/results.xlsx"
+    assert len(sheet("Documents", book)["text"]) == 240 < len(TEXTS)
+    assert list(pd.read_csv("large/documents.csv").topic_name[::10].str.lstrip("'")) == [
+        TRUTH[text] for text in TEXTS[::10]
+    ]
+
+    reviewed = sheet("Review", book)["text"][:5]
+    code("Review", range(5), book, lambda _: "Battery")
+    code("Audit", range(60), book)
+    topicgraph("edit large --out taught")
+    documents = pd.read_csv("taught/documents.csv")
+    assert len(documents) == len(TEXTS)
+    assert set(documents.topic_name[documents.text.isin(reviewed)]) == {"Battery"}
+    assert audit_of("taught")["rows"] == 60
+    shares = pd.read_csv("taught/accuracy.csv")
+    assert (shares.low <= 0.25).all()
+    assert (shares.high >= 0.25).all()

@@ -30,11 +30,12 @@ def test_the_hotel_is_not_what_to_fix_first(tmp_path):
     rng = random.Random(0)
     texts, scores = [], []
     for _ in range(400):
-        sides = {theme: rng.randrange(4) for theme in rng.sample(list(THEMES), 2)}
+        sides = {theme: rng.randrange(4) for theme in rng.sample(list(THEMES), rng.randint(2, 3))}
         said = [f"{rng.choice(THEMES[t][0])} at the hotel {THEMES[t][1][sides[t]]}" for t in sides]
         score = 9 - 3 * (sides.get("parking", 0) > 1) - rng.randrange(3)
         verdicts = ["awful", "terrible", "horrible"] if score < 8 else ["great", "lovely", "superb"]
-        texts.append(". ".join([f"This hotel is {rng.choice(verdicts)}", *said]) + ".")
+        said += [f"This hotel is {rng.choice(verdicts)}"] * (rng.random() < 0.7)
+        texts.append(". ".join(said) + ".")
         scores.append(score)
     model = TopicModel(by="passage")
     fixes = model.write_results(texts, tmp_path, fit=True, scores=scores)["score"]["to_fix"]
