@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score as ari
 
@@ -90,7 +91,7 @@ def test_copies_change_sizes_and_not_topics(filler):
     assert ari(fit(*filler).predict(filler), fit(*filler * 20).predict(filler)) > 0.95
 
 
-def test_nor_do_they_in_a_streamed_file(filler, monkeypatch, tmp_path):
+def test_copies_change_no_topics_in_a_streamed_file(filler, monkeypatch, tmp_path):
     monkeypatch.setattr(intake, "IN_MEMORY", 10_000)
     monkeypatch.setattr(intake, "SAMPLE", 10_000)
     chunks = map(Records, np.random.default_rng(0).choice(filler, (4, 4_000)).tolist())
@@ -159,3 +160,21 @@ def test_an_unseen_domain_does_not_fit(data_dir):
     model = fit(*seen[:1000])
     assert model.assign(seen[1000:])["fits"].mean() > 0.9
     assert model.assign(table.text[table.parent == "work"])["fits"].mean() < 0.3
+
+
+@pytest.fixture
+def lounges(data_dir):
+    return pd.read_csv(data_dir / "feedback" / "lounges.csv.gz").text.dropna()[:300]
+
+
+def test_a_point_in_one_wording_gets_a_theme_of_its_own(lounges):
+    point = "The car park was terrible."
+    texts = [text if row % 12 else f"{text} . {point}" for row, text in enumerate(lounges)]
+    found = TopicModel(by="passage").fit(texts).mentions(texts)
+    assert found.row[found.topic_name == "car park"].tolist() == list(range(0, 300, 12))
+
+
+def test_copies_of_some_reviews_make_no_themes(lounges):
+    copied = lounges.repeat(np.random.default_rng(0).geometric(0.2, len(lounges)))
+    before, after = (len(fit(*texts, by="passage").topic_names_) for texts in (lounges, copied))
+    assert after <= before + 3

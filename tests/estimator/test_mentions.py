@@ -190,3 +190,26 @@ def test_small_chunks_that_are_read_ahead_give_the_same_mentions(model, monkeypa
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     monkeypatch.setattr("topicgraph.text.documents.CHUNK_CHARACTERS", len("".join(TEXTS)) // 4)
     pd.testing.assert_frame_equal(model.mentions(TEXTS), whole)
+
+
+POOL_ENDS = ["had no water in it", "was closed all week", "was drained on Monday"]
+
+
+@pytest.mark.parametrize(
+    "wordings",
+    [["The swimming pool was terrible."], [f"The swimming pool {end}." for end in POOL_ENDS]],
+)
+def test_a_point_that_many_make_in_the_same_words_is_no_boilerplate(wordings):
+    footer = "This review was collected as part of a promotion."
+    texts = [
+        " ".join(
+            [text, *[wordings[row % len(wordings)]] * (row % 4 == 0), *[footer] * (row % 7 < 2)]
+        )
+        for row, text in enumerate(reviews(480)[0])
+    ]
+    found = TopicModel().fit(texts).mentions(texts)
+    passages = [texts[row][start:end] for row, start, end in found[["row", "start", "end"]].values]
+    on_pool = found[["swimming pool" in passage for passage in passages]]
+    assert len(on_pool) == 120
+    assert all("pool" in name for name in on_pool.topic_name)
+    assert not any("promotion" in passage for passage in passages)

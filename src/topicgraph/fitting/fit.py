@@ -76,6 +76,7 @@ def fit_model(
     inputs = reading.unsorted.inputs(None if model.is_taught else vectors)
     notes: dict[str, Any] = {}
     data = _training_data(settings, reader, reading, vectors, notes)
+    data = replace(data, writers=whole.writers())
     if frame:
         lessons = frames.lessons_of(reader, coded_texts, coded_parts, whole)
         seeds = [reader.whole.read(list(code.examples)).inputs() for code in frame.codes]
@@ -127,6 +128,9 @@ def _read(
         by_passage = looks_like_reviews(reader, reading, run.sentence_encoder, run.device)
     if not by_passage:
         return reader, reading.unsorted, reading
+    if reader.cleaner and reader.cleaner.passages:  # Some of that boilerplate may be points.
+        languages = reader.preprocessor.languages
+        reader, reading = Reader.fit(docs, settings.text, model.reads_phrases, languages)
     reader = replace(reader, cutter=Cutter.of(reader.preprocessor.languages))
     whole = reader.with_passages(reading.unsorted, documents_of(docs))
     return reader, whole, whole.units.sorted()

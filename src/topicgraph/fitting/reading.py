@@ -4,7 +4,7 @@ import weakref
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import median_low
 from typing import Any, Self
 
@@ -15,10 +15,12 @@ from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
 from topicgraph.text.alignment import carry_spans
 from topicgraph.text.cleaning.cleaner import Cleaned, Cleaner
+from topicgraph.text.cleaning.recurring import spares_nothing
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.options import TextOptions
 from topicgraph.text.passages import Cutter, Span
 from topicgraph.text.preprocessor import STATUSES, Encoded, Preprocessor
+from topicgraph.text.reviews import makes_a_point
 from topicgraph.text.stop_words import own_stop_words
 from topicgraph.text.strings import as_text, gist
 from topicgraph.text.text_languages import text_languages
@@ -78,6 +80,14 @@ class Reading:
         """In the user's order."""
         return self if self.order is None else self.select(np.argsort(self.order))
 
+    def writers(self) -> Counter[str]:
+        """For each passage's ``gist``, the number of different documents that have it."""
+        if self.passages is None:
+            return Counter()
+        documents = map(self.texts.__getitem__, self.passages.rows.tolist())
+        said = set(zip(documents, map(gist, self.units.texts), strict=True))
+        return Counter(passage for _, passage in said)
+
     def sorted(self) -> Self:
         order = np.array(sorted(range(len(self.texts)), key=self.texts.__getitem__), int)
         return replace(self.select(order), order=order)
@@ -105,19 +115,27 @@ class Reader:
     cutter: Cutter | None = None
 
     @classmethod
-    def fit(cls, docs: object, options: TextOptions, phrases: bool) -> tuple[Self, Reading]:
+    def fit(
+        cls,
+        docs: object,
+        options: TextOptions,
+        phrases: bool,
+        reviews_in: Sequence[str] | None = None,
+    ) -> tuple[Self, Reading]:
         """The documents come back sorted, so that nothing learned depends on the rows' order.
 
         Fits on one ``Records`` share their result, and so the graphs that are built from it.
+        ``reviews_in`` are the documents' languages, if they are known to be reviews.
         """
         documents = documents_of(docs)
         options = replace(options, stop_words=own_stop_words(options.stop_words))
         shared = shared_by(docs, documents)
-        if (key := repr((options, phrases))) not in shared:
+        if (key := repr((options, phrases, reviews_in))) not in shared:
             keys = list(map(as_text, documents))
             order = sorted(range(len(keys)), key=keys.__getitem__)
             documents = [documents[row] for row in order]
-            cleaner = Cleaner.fit(documents, options.keep or ())
+            spares = spares_nothing if reviews_in is None else partial(makes_a_point, reviews_in)
+            cleaner = Cleaner.fit(documents, options.keep or (), spares)
             cleaned = cleaner.clean(documents)
             if len(documents) and cleaned.no_answer.all():
                 raise TopicGraphError(

@@ -21,6 +21,8 @@ _SEVERAL = 1.9  # passages a text; single sentences have about 1.7
 # The share of passages with a word of judgement is 0.25 to 0.42 in reviews, and 0.01 to 0.11 in
 # other texts. No word counts for more than the second share, since tickets may all say "slow".
 _JUDGING, _ONE_WORD = 0.15, 0.05
+_LONGEST_POINT = 160  # bytes, which is room for two
+_RAREST_FOOTER, _COMMONEST_POINT = 0.1, 0.5
 # For a language with no list of such words, the multilingual teacher places each passage between
 # facts (-1) and opinions (1). In six corpora of reviews 0.37 to 0.58 of them passed the first
 # figure, and in seven others under 0.2.
@@ -53,6 +55,17 @@ def are_reviews(texts: Sequence[str], languages: Sequence[str], encode: Encode |
     if LANGUAGES.intersection(languages[:1]):
         return judging_share(passages, languages) >= _JUDGING
     return encode is not None and opinion_share(passages, encode) >= _OPINIONATED
+
+
+def makes_a_point(languages: Sequence[str], passage: str, share: float) -> bool:
+    """Whether a passage that this ``share`` of some reviews hold may be their writers' own.
+
+    Reviewers say "The parking was terrible" in the same words, whatever else they say. A footer
+    that is spared becomes a topic of its own, while a point that is removed is missed.
+    """
+    if len(passage.encode(errors="replace")) > _LONGEST_POINT or share > _COMMONEST_POINT:
+        return False
+    return share < _RAREST_FOOTER or judgements(*languages).first_in(passage) is not None
 
 
 def judging_share(passages: Sequence[str], languages: Sequence[str]) -> float:

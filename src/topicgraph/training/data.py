@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -99,6 +99,7 @@ class TrainingData(Inputs):
         seeds: The examples of each topic that must be there. These are to be the first topics.
         frame: All else that is known of those topics, for a model that can be taught.
         clusters: For a network that starts from another model, each document's topic there, or -1.
+        writers: By passage, the number of different documents that have each one's ``gist``.
     """
 
     vocabulary: Sequence[str] = ()
@@ -108,6 +109,7 @@ class TrainingData(Inputs):
     seeds: Sequence[Inputs] = ()
     frame: Frame | None = None
     clusters: np.ndarray | None = None
+    writers: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,6 +17,7 @@ from topicgraph.models.distilled.codes.coding import Coding
 from topicgraph.models.distilled.codes.planting import Sample, plant
 from topicgraph.models.distilled.codes.teaching import Teaching
 from topicgraph.models.distilled.opposites import part_dissent
+from topicgraph.models.distilled.refrains import part_refrains
 from topicgraph.models.distilled.regions import Regions, Rule
 from topicgraph.models.distilled.study import Study
 from topicgraph.models.distilled.text_space import TextSpace
@@ -97,6 +98,8 @@ class Distilled(TeachableModel):
         cluster = partial(cluster_vectors, points, seed=self.seed, options=options, keys=keys)
         if run.by_passage:
             themes = find_themes(cluster, points, data, rows[:size], run.num_topics)
+            if run.num_topics is None:
+                themes = part_refrains(themes, points, data, rows[:size])
             rows, points, clusters = (kept[themes >= 0] for kept in (rows[:size], points, themes))
         else:
             clusters = cluster(run.num_topics)

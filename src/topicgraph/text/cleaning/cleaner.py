@@ -25,7 +25,7 @@ from topicgraph.text.cleaning import (
     stock_texts,
 )
 from topicgraph.text.cleaning.cues import Cues, Screen
-from topicgraph.text.cleaning.recurring import Passages
+from topicgraph.text.cleaning.recurring import Passages, Spares, spares_nothing
 from topicgraph.text.strings import counted
 from topicgraph.wording import Message, Setting, hint
 
@@ -121,7 +121,12 @@ class Cleaner:
     version: int = RULES
 
     @classmethod
-    def fit(cls, docs: Sequence[str | Sequence[str]], keep: Collection[str] = ()) -> Self:
+    def fit(
+        cls,
+        docs: Sequence[str | Sequence[str]],
+        keep: Collection[str] = (),
+        spares: Spares = spares_nothing,
+    ) -> Self:
         """Learn the habits of ``docs``, in whatever order. ``keep`` names kinds to leave in."""
         kept = _kinds(keep)
         counts = Counter(doc for doc in docs if isinstance(doc, str))
@@ -132,7 +137,7 @@ class Cleaner:
         if signatures.name_blocks_are_common(left):
             self = replace(self, has_name_blocks=True)
             left = self._what_is_left(texts)
-        self = replace(self, passages=Passages.find(left))
+        self = replace(self, passages=Passages.find(left, spares))
         if self.passages and signatures.name_blocks_are_common(self._what_is_left(texts)):
             self = replace(self, has_name_blocks=True)
         placeholders, notices = stock_texts.find_stock_texts(

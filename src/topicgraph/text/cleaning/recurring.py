@@ -7,9 +7,10 @@ import hashlib
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -37,6 +38,14 @@ _NUMBER = re.compile(r"\d\d*")  # Unlike \d+, this lets the scan skip to the nex
 
 _OPENING, _ENDING = 1, -1
 
+Spares = Callable[[str, float], bool]
+"""Whether a passage is no boilerplate, although this share of unrelated texts hold it."""
+_Candidate = tuple[str, "Passages", list[int]]  # A passage, its hash, and the rows that hold it.
+
+
+def spares_nothing(passage: str, share: float) -> bool:
+    return False
+
 
 def fingerprint(passage: str) -> str:
     """A hash that is the same in every process, whatever the case, spacing and numbers."""
@@ -59,12 +68,12 @@ class Passages:
     sentences: frozenset[str] = frozenset()
 
     @classmethod
-    def find(cls, texts: Sequence[str]) -> Self:
+    def find(cls, texts: Sequence[str], spares: Spares = spares_nothing) -> Self:
         """The boilerplate of some distinct texts."""
         found = cls()
         # Taking one footer off may show another.
         for _ in range(_MAX_PASSES):
-            more = _find_once(texts)
+            more = _find_once(texts, spares)
             if not more:
                 break
             found = cls.union([found, more])
@@ -142,11 +151,14 @@ def _without(hashes: frozenset[str], text: str, pieces: list[str], separator: st
     return separator.join(kept).strip() if len(kept) < len(pieces) else text
 
 
-def _find_once(texts: Sequence[str]) -> Passages:
-    candidates = dict(_common_lines(texts)) | dict(_common_sentences(texts))
+def _find_once(texts: Sequence[str], spares: Spares) -> Passages:
     words = [_WORD.findall(text) for text in texts]
-    for side in (_OPENING, _ENDING):
-        candidates |= _common_edges(words, side)
+    edges = (_common_edges(words, side) for side in (_OPENING, _ENDING))
+    candidates = {
+        hashed: rows
+        for passage, hashed, rows in chain(_common_lines(texts), _common_sentences(texts), *edges)
+        if not spares(passage, len(rows) / len(texts))
+    }
     if not candidates:
         return Passages()
     # What some write as their whole text is an answer, wherever else it turns up.
@@ -170,7 +182,7 @@ def _find_once(texts: Sequence[str]) -> Passages:
     return Passages.union(found)
 
 
-def _common_lines(texts: Sequence[str]) -> Iterator[tuple[Passages, list[int]]]:
+def _common_lines(texts: Sequence[str]) -> Iterator[_Candidate]:
     holders = defaultdict(list)
     for row, text in enumerate(texts):
         if "\n" in text:
@@ -178,10 +190,10 @@ def _common_lines(texts: Sequence[str]) -> Iterator[tuple[Passages, list[int]]]:
                 holders[line].append(row)
     for line, rows in holders.items():
         if len(rows) >= max(MIN_TEXTS, _LINE_SHARE * len(texts)) and any(map(str.isalpha, line)):
-            yield Passages(lines=frozenset([fingerprint(line)])), rows
+            yield line, Passages(lines=frozenset([fingerprint(line)])), rows
 
 
-def _common_sentences(texts: Sequence[str]) -> Iterator[tuple[Passages, list[int]]]:
+def _common_sentences(texts: Sequence[str]) -> Iterator[_Candidate]:
     """Those inside a text, such as a form's second question. The edges have their own search."""
     holders = defaultdict(list)
     for row, text in enumerate(texts):
@@ -190,10 +202,10 @@ def _common_sentences(texts: Sequence[str]) -> Iterator[tuple[Passages, list[int
     for sentence, rows in holders.items():
         is_common = len(rows) >= max(MIN_TEXTS, _UNMARKED_SHARE * len(texts))
         if is_common and len(sentence.encode(errors="replace")) >= _SHORTEST:
-            yield Passages(sentences=frozenset([fingerprint(sentence)])), rows
+            yield sentence, Passages(sentences=frozenset([fingerprint(sentence)])), rows
 
 
-def _common_edges(texts: Sequence[list[str]], side: int) -> Iterator[tuple[Passages, list[int]]]:
+def _common_edges(texts: Sequence[list[str]], side: int) -> Iterator[_Candidate]:
     """Walk inwards from one side, a word at a time, for as long as enough texts agree."""
     least = max(MIN_TEXTS, (_OPENING_SHARE if side == _OPENING else _ENDING_SHARE) * len(texts))
     inwards = [words[::side] for words in texts]
@@ -219,7 +231,7 @@ def _common_edges(texts: Sequence[list[str]], side: int) -> Iterator[tuple[Passa
             if is_whole:
                 last_held = len(rows)
                 edge = (side, _tag(passage, side), length, fingerprint(passage))
-                yield Passages(edges=frozenset([edge])), rows
+                yield passage, Passages(edges=frozenset([edge])), rows
         if length < _MOST_WORDS:
             stack += [(r, length + 1, last_held) for r in branches.values() if len(r) >= least]
 

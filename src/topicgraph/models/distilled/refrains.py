@@ -1,0 +1,66 @@
+"""Points that many reviewers make in the very same words, such as "No parking".
+
+Only different passages are clustered, and such a theme has too few of those to be found. Copies
+of a whole text count once: they are retweets and resent tickets, which make no theme.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from topicgraph.models.distilled.themes import MOST_THEMES
+from topicgraph.support.matrices import membership, unit
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.judgements import judgements
+from topicgraph.text.strings import gist
+from topicgraph.text.tokens.scanner import keep_tokens
+from topicgraph.topics.naming.term_table import term_weight
+from topicgraph.training.data import TrainingData
+
+_LEAST_WEIGHT, _LEAST_SHARE = 6, 0.003  # A theme needs so many mentions, and this share of all.
+_FOREIGN = 0.25  # A term is foreign to a cluster if under this share of its passages have it.
+
+
+def part_refrains(
+    clusters: np.ndarray, vectors: np.ndarray, data: TrainingData, rows: np.ndarray
+) -> np.ndarray:
+    """Passages that are often repeated, and out of place, get a new cluster for each subject.
+
+    ``clusters`` has that of each different passage at ``rows``, or -1.
+    """
+    subjects = _subject_terms(data).select(rows)
+    weights = np.array([data.writers.get(gist(data.texts[row]), 1) for row in rows])
+    is_stray = _is_out_of_place(clusters, vectors, subjects.presence)
+    strays = np.flatnonzero((weights > 1) & is_stray)
+    least = max(_LEAST_WEIGHT, _LEAST_SHARE * weights.sum())
+    parted = clusters.copy()
+    while len(strays) and parted.max() + 1 < MOST_THEMES:
+        left = subjects.select(strays)
+        is_enough = weights[strays] @ left.presence >= least
+        if not is_enough.any():
+            break
+        # What is spoken of tends to come before what is said of it: "parking was a mess".
+        earliness = np.repeat(weights[strays], left.lengths) / (1 + left.positions())
+        term = (np.bincount(left.token_ids, earliness, left.num_words) * is_enough).argmax()
+        has_it = left.presence[:, [term]].toarray()[:, 0] > 0
+        parted[strays[has_it]] = parted.max() + 1
+        strays = strays[~has_it]
+    return parted
+
+
+def _subject_terms(passages: TrainingData) -> Corpus:
+    """The passages without filler, and without words of praise or blame."""
+    known = judgements(*passages.languages)
+    is_subject = [term_weight(t) == 1 and not known.first_in(t) for t in passages.vocabulary]
+    return keep_tokens(passages.corpus, np.array(is_subject, bool)[passages.corpus.token_ids])
+
+
+def _is_out_of_place(
+    clusters: np.ndarray, vectors: np.ndarray, subjects: sparse.csr_array
+) -> np.ndarray:
+    """Whether a passage names a subject, but none of its cluster's, and lies at that one's edge."""
+    members = membership(clusters, clusters.max() + 1)
+    is_own = (members.T @ subjects).toarray() >= _FOREIGN * members.sum(0)[:, None]
+    shares_a_subject = (subjects * (members @ sparse.csr_array(is_own))).sum(1) > 0
+    cosines = (vectors * (members @ unit(members.T @ vectors))).sum(1)
+    usual = members @ (cosines @ members / members.sum(0))
+    return (subjects.sum(1) > 0) & ~shares_a_subject & (cosines <= usual)
