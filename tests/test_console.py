@@ -32,3 +32,7 @@ def test_a_log_gets_a_line_every_ten_seconds_and_the_last(work):
     lines = work(25).splitlines()
     assert [line.split()[-3] for line in lines] == ["1,000", "11,000", "21,000", "25,000"]
     assert lines[-1].startswith("Reading [a]: 100%")
+
+
+def test_a_last_line_that_is_due_anyway_is_not_repeated(work):
+    assert [line.split()[-3] for line in work(11).splitlines()] == ["1,000", "11,000"]

@@ -38,16 +38,18 @@ class ProgressBar:
         self._is_live = verbose and (console.is_terminal or console.is_jupyter)
         self._due = time.monotonic() + _DELAY_SECONDS
         self._was_drawn = False
+        self._is_stale = True
 
     def update(self, amount: int = 1) -> None:
         self._progress.advance(self._task, amount)
+        self._is_stale = True
         if time.monotonic() >= self._due:
             self._draw()
 
     def close(self) -> None:
-        if self._was_drawn:
+        if self._was_drawn and self._is_stale:
             self._draw()
-            self._progress.live.stop()
+        self._progress.live.stop()
 
     def _draw(self) -> None:
         if self._is_live:
@@ -55,7 +57,7 @@ class ProgressBar:
             self._progress.refresh()
         else:
             self._progress.console.print(self._progress.get_renderable())
-        self._was_drawn = True
+        self._was_drawn, self._is_stale = True, False
         self._due = time.monotonic() + (_SECONDS_ON_SCREEN if self._is_live else _SECONDS_IN_LOG)
 
 

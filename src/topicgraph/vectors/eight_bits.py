@@ -46,8 +46,10 @@ class PublishedNetwork:
             }
             with suppress(OSError), atomic_path(self._table) as scratch:
                 scratch.write_bytes(safetensors.numpy.save(arrays))
-        codes = arrays["quantized"].astype(np.float32)
-        return (codes - arrays["zero_point"]) * arrays["scale"]
+        vectors = arrays["quantized"].astype(np.float32)
+        vectors -= arrays["zero_point"]
+        vectors *= arrays["scale"]
+        return vectors
 
 
 @dataclass(frozen=True)

@@ -48,16 +48,17 @@ class Pieces:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         packed = zlib.compress(tokenizer.to_str().encode(), 1)
-        ids = tokenizer.get_vocab(with_added_tokens=False)
         special = set(tokenizer.get_added_tokens_decoder())
         subwords = Subwords(tokenizer)
-        if len(ids) > limit:
+        size = tokenizer.get_vocab_size(with_added_tokens=False)
+        if size > limit:
+            tokens = list(map(tokenizer.id_to_token, range(size)))  # get_vocab is far slower.
             used = set(subwords.read(Spaced.of(texts).shortened(_MAX_CHARACTERS))[0].tolist())
-            letters = {letter for token, i in ids.items() if i in used for letter in token}
-            others = sorted(i for token, i in ids.items() if letters.issuperset(token))
+            letters = set("".join(tokens[i] for i in used if i < size))
+            others = [i for i, token in enumerate(tokens) if token and letters.issuperset(token)]
             kept = used | set(others[: max(limit - len(used), 0)])
         else:
-            kept = set(ids.values())
+            kept = set(tokenizer.get_vocab(with_added_tokens=False).values())
         self = cls(np.array(sorted(kept - special), np.uint64), packed)
         vars(self)["_subwords"] = subwords
         return self
