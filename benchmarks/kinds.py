@@ -25,6 +25,7 @@ from topicgraph.datasets import Records
 
 RECORD = Path(__file__).with_name("kinds.json")
 TOLERANCE = 0.005
+MIXED_TOPICS = 20
 LOWER_IS_BETTER = ("NMI with the language", "Unseen domain fits")
 
 Scores = dict[str, float]
@@ -47,16 +48,21 @@ def labelled(name: str, seed: int) -> Scores:
     return {"NMI": nmi(corpus.labels, given), "AMI": ami(corpus.labels, chosen)}
 
 
-def mixed(by: str, seed: int) -> Scores:
-    """Fitted on each row in one of four languages, and asked about all four."""
+def across_languages(topics_in: Callable[[str], np.ndarray]) -> Scores:
+    """``topics_in`` gives the topic of each of the hotels' sentences in one language."""
     table = load_raw("hotel-parallel")
-    model = fit(corpora.mixed_hotels(), seed, 20, by)
-    english, *others = (model.predict(table[language]) for language in table)
+    english, *others = map(topics_in, table)
     languages = np.repeat(table.columns, len(table))
     return {
         "NMI with the language": nmi(languages, np.concatenate([english, *others])),
         "Translations agree": float(np.mean([topics == english for topics in others])),
     }
+
+
+def mixed(by: str, seed: int) -> Scores:
+    """Fitted on each row in one of four languages, and asked about all four."""
+    model = fit(corpora.mixed_hotels(), seed, MIXED_TOPICS, by)
+    return across_languages(lambda language: model.predict(load_raw("hotel-parallel")[language]))
 
 
 def unchanged_by(texts: list[str], variants: list[list[str]], seed: int) -> Scores:

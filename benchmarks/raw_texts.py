@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
 
-from common import MINILM, Table, mean_of, sentence_vectors
-from corpora import LABELLED, Texts, load
+from common import MINILM, Table, load_raw, mean_of, sentence_vectors
+from corpora import LABELLED, Texts, load, mixed_hotels
+from kinds import MIXED_TOPICS, across_languages
 from topicgraph import TopicModel
 from topicgraph.models.distilled.model import Distilled
 
@@ -66,6 +67,29 @@ def bertopic(corpus: Texts, count: int | None, seed: int, umap: bool = True) -> 
     )
 
 
+def bertopic_mixed(seed: int) -> dict[str, float]:
+    """As kinds.py scores ours, with its multilingual encoder."""
+    from bertopic import BERTopic
+    from sklearn.cluster import KMeans
+    from umap import UMAP
+
+    table = load_raw("hotel-parallel")
+    vectors = {
+        language: sentence_vectors(f"hotels-{language}", table[language].tolist(), MULTILINGUAL)
+        for language in table
+    }
+    rows = np.arange(len(table))
+    model = BERTopic(
+        language="multilingual",
+        umap_model=UMAP(15, 5, metric="cosine", min_dist=0.0, random_state=seed),
+        hdbscan_model=KMeans(MIXED_TOPICS, random_state=seed),
+    )
+    model.fit(mixed_hotels(), np.stack(list(vectors.values()))[rows % len(vectors), rows])
+    return across_languages(
+        lambda language: np.array(model.transform(table[language].tolist(), vectors[language])[0])
+    )
+
+
 def evoc(corpus: Texts, count: int | None, seed: int) -> np.ndarray | None:
     from evoc import EVoC
 
@@ -112,8 +136,11 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="+", default=LABELLED, choices=LABELLED)
     parser.add_argument("--counts", nargs="+", default=["given", "chosen"])
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--mixed", action="store_true", help="only BERTopic on four languages")
     args, table = parser.parse_args(), Table()
     warnings.simplefilter("ignore", FutureWarning)
+    if args.mixed:
+        return table.add(mean_of(map(bertopic_mixed, range(args.seeds))))
     for corpus in map(load, args.corpora):
         for system in args.systems:
             runs = (scores(system, corpus, seed, args.counts) for seed in range(args.seeds))
