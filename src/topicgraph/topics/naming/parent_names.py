@@ -61,6 +61,7 @@ def _covering_name(children: list[TopicTerms], weights: np.ndarray) -> str:
                 row[k] = term.score / child.terms[0].score
                 if row[k] == row.max():
                     terms[term.column] = term, child
+    useful = {column: row for column, row in cover.items() if row.max() >= COVERED}
     covered = np.array([0.0 if child.terms else 1.0 for child in children])
     name: list[Term] = []
     while len(name) < MAX_TERMS and (is_open := covered < _WELL_COVERED).any():
@@ -68,7 +69,7 @@ def _covering_name(children: list[TopicTerms], weights: np.ndarray) -> str:
         room = MAX_LENGTH - sum(len(term.text) + 2 for term in name)
         gains = {
             column: weights @ ((row - covered).clip(min=0) * is_open)
-            for column, row in cover.items()
+            for column, row in useful.items()
             if said.isdisjoint(terms[column][0].words)
             and len(terms[column][0].text) <= room
             and (row[is_open] >= covered[is_open] + COVERED).any()
