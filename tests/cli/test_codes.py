@@ -189,3 +189,26 @@ def test_a_streamed_file_is_taught_reviewed_and_audited(monkeypatch):
     shares = pd.read_csv("taught/accuracy.csv")
     assert (shares.low <= 0.25).all()
     assert (shares.high >= 0.25).all()
+
+
+def test_an_update_that_teaches_the_audits_rows_says_that_the_audit_is_lost():
+    code("Audit", range(60))
+    topicgraph("edit run --out next")
+    write_rows("all.csv", [("text", "code"), *((text, TRUTH[text]) for text in TEXTS)])
+    assert "no longer judges" in topicgraph("update next all.csv --coded code --out last")
+
+
+def test_an_audit_that_is_coded_from_the_middle_says_why_it_does_not_count():
+    code("Audit", range(40, 70))
+    assert "do not count yet" in topicgraph("edit run --out next")
+
+
+def test_a_topic_that_came_after_the_audits_first_row_is_judged():
+    code("Audit", [0])
+    topicgraph("edit run --out next")
+    model = TopicModel.load("next/model").add_topic("Garden", ["my roses need a new hose"])
+    model.write_results(TEXTS, "wider")
+    code("Audit", range(1, 59), "wider/results.xlsx")
+    code("Audit", [59], "wider/results.xlsx", lambda _: "Garden")
+    topicgraph("edit wider --out last")
+    assert pd.read_csv("last/accuracy.csv").set_index("name")["share"]["Garden"] > 0

@@ -23,12 +23,31 @@ def read(tmp_path, content, name="codes.csv", encoding="utf-8"):
         ("Lost card\nFees\n", "codes.csv"),
         ("Lost card\n\n Fees\x07\n", "codes.txt"),
         ("Codes\nLost card\nFees\n", "codes.txt"),
+        ("Reason\nLost card\nFees\n", "codes.csv"),
+        ("Code,Theme\n1,Lost card\n2,Fees\n", "codes.csv"),
+        ("Category,Sub-category\nCards,Lost card\nMoney,Fees\n", "codes.csv"),
         ("Code;Label\n1;Lost card\n2;Fees\n", "codes.csv"),
         ("Our frame for 2026\n\nName,Owner\nLost card,Cards\nFees,\nfees,\n", "codes.csv"),
     ],
 )
 def test_a_list_of_names(tmp_path, content, name):
     assert read(tmp_path, content, name).names == ["Lost card", "Fees"]
+
+
+def test_a_parent_that_is_written_once_holds_for_the_rows_below(tmp_path):
+    frame = read(tmp_path, "Parent,Name\nMoney,Fees\n,Other\nCards,PIN\n,Other\n")
+    assert [code.parent for code in frame.codes] == ["Money", "Money", "Cards", "Cards"]
+    frame = read(tmp_path, "Parent,Name\nMoney,Fees\nCards,PIN\n,Other\n")
+    assert [code.parent for code in frame.codes] == ["Money", "Cards", ""]
+
+
+def test_numbers_keep_their_signs_and_gaps():
+    numbers = CodeNames({name: name for name in ("1", "2", "12")})
+    assert numbers.read("12.0") == ["12"]
+    for cell in ("1 2", "1-2", "-1"):
+        with pytest.raises(TopicGraphError, match="no code"):
+            numbers.read(cell)
+    assert names_in(["Staff -", "Staff", "1", "-1"]) == ["Staff -", "Staff", "1", "-1"]
 
 
 def test_a_workbook_with_every_column(tmp_path):

@@ -214,6 +214,35 @@ def test_taught_and_chosen_rows_never_judge():
         model.teach(TEXTS, truth)
 
 
+def test_chosen_rows_are_known_after_saving_and_among_random_ones(tmp_path):
+    model = framed()
+    rows = {*model.suggest(TEXTS, 40), *range(0, len(TEXTS), 6)}
+    model.save(tmp_path)
+    mixed = [code if row in rows else None for row, code in enumerate(named(LABELS))]
+    with pytest.raises(TopicGraphError, match="no random sample"):
+        TopicModel.load(tmp_path).audit(TEXTS, mixed)
+    assert len(model.audit(TEXTS, every(6, named(LABELS)))) == 4
+
+
+def test_copies_of_a_taught_text_do_not_flatter_the_model():
+    texts, code = [*TEXTS, *[ODD] * 40], NAMES["login"]
+    copies = [*[None] * len(TEXTS), *[code] * 40]
+    model = framed().teach(texts, copies)
+    with pytest.raises(TopicGraphError, match="was not taught"):
+        model.audit(texts, copies)
+    disagreeing = [*every(2, [NAMES["battery"]] * len(TEXTS)), *[code] * 40]
+    assert model.audit(texts, disagreeing).set_index("name")["precision"][code] == 0
+
+
+def test_a_codebooks_numbers_code_rows_in_a_fit_and_after_it(tmp_path):
+    lines = [f'{number},"{name}"' for number, name in enumerate(NAMES.values(), 11)]
+    (tmp_path / "codes.csv").write_text("\n".join(["Code,Label", *lines]))
+    model = TopicModel(seed_topics=tmp_path / "codes.csv", discover=False)
+    model.fit(TEXTS, coded=[13, *[None] * (len(TEXTS) - 1)]).save(tmp_path / "model")
+    model = TopicModel.load(tmp_path / "model").teach([ODD], ["14.0"])
+    assert list(names(model, [TEXTS[0], ODD])) == [NAMES["login"], NAMES["battery"]]
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -242,3 +271,5 @@ def test_an_audit_from_python_shows_in_the_results_of_its_documents_only(tmp_pat
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "same/accuracy.csv"), table, atol=1e-6)
     assert len(pd.read_excel(tmp_path / "same/results.xlsx", "Audit")) == len(TEXTS) // 3
     assert "audit" not in model.write_results(TEXTS[::-1], tmp_path / "other")
+    assert "drawn from other rows" in (tmp_path / "other/report.html").read_text("utf-8")
+    assert "audit" in model.write_results(TEXTS, tmp_path / "again")

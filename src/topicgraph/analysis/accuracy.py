@@ -15,7 +15,7 @@ class Accuracy:
     """The arrays have an entry for each topic, which is NaN where the audit cannot tell.
 
     Attributes:
-        rows: The coded rows that count as a random sample.
+        rows: The coded rows that judge the model: a random sample, of which it was taught none.
         waiting: Coded rows that do not count yet, since too many above them were skipped.
         more_rows: How many more would about halve an interval.
         agreement: The share of the ``rows`` on which both gave exactly the same topics.
@@ -50,7 +50,10 @@ def accuracy_of(result: Result) -> Accuracy | None:
     given = result.members[rows].toarray() > 0
     meant = np.array([np.isin(result.topic_ids, audited[row]) for row in rows.tolist()])
     is_judged = _is_judged(result, meant)
-    both = (given & meant).sum(0)
+    # Copies of a common text that was taught tell of the shares, but not of the model's skill.
+    is_new = np.ones(len(rows), bool) if result.is_taught is None else ~result.is_taught[rows]
+    if not is_new.any():
+        return None
 
     # Rows that a person taught are known. In a streamed run, the held ones stand for all.
     in_doubt = is_in_doubt(result)
@@ -60,16 +63,19 @@ def accuracy_of(result: Result) -> Accuracy | None:
     doubtful = round(scale * in_doubt.sum())
     sampled = np.array([given.sum(0), (~given).sum(0)])
     sizes = np.maximum([result.sizes - known, doubtful - result.sizes + known], sampled)
-    counts = corrected_counts(np.array([both, meant.sum(0) - both]), sampled, sizes)
+    found = np.array([(given & meant).sum(0), (~given & meant).sum(0)])
+    counts = corrected_counts(found, sampled, sizes)
 
     def judged(count: np.ndarray, total: np.ndarray | int) -> np.ndarray:
         is_defined = is_judged & (np.asarray(total) > 0)
         return np.divide(count, total, out=np.full(len(count), np.nan), where=is_defined)
 
+    given, meant = given[is_new], meant[is_new]
+    both = (given & meant).sum(0)
     either = given.sum(0) + meant.sum(0)
     share, low, high = (judged(known + count, result.total).clip(max=1) for count in counts)
     return Accuracy(
-        rows=len(rows),
+        rows=len(given),
         waiting=int(in_doubt[list(audited)].sum()) - len(rows),
         more_rows=rows_to_halve(len(rows), doubtful),
         agreement=float((given == meant)[:, is_judged].all(1).mean()),
@@ -83,6 +89,12 @@ def accuracy_of(result: Result) -> Accuracy | None:
         low=low,
         high=high,
     )
+
+
+def is_held_up(result: Result) -> bool:
+    """Whether rows of the audit are coded, but none counts, for those skipped above them."""
+    audited = audited_rows(result)
+    return bool(is_in_doubt(result)[list(audited)].any()) and not len(random_rows(result, audited))
 
 
 def _is_judged(result: Result, meant: np.ndarray) -> np.ndarray:

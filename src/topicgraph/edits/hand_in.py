@@ -19,6 +19,7 @@ from topicgraph.topics.edits import Audit, Correct, Edit, Split, Teach, TopicKey
 from topicgraph.topics.taxonomy import Topics
 
 _TEXTS_READ = 10_000
+_NEARLY_ALL = 0.9  # of an audit's rows must have been offered a topic, for it to be judged
 _ENOUGH_TO_RECOUNT = 2_000  # Fewer texts than these, or half of the fit's, leave the words alone.
 
 
@@ -61,7 +62,10 @@ def audit(fitted: Fitted, edit: Audit) -> Fitted:
         numbers = _numbers(topics, own)
         ids = None if numbers is None else [topics.ids[topic] for topic in numbers]
         rows[int(position)] = check_of(text), ids
-    return replace(fitted, audited=audited.with_rows(rows))
+    audited = audited.with_rows(rows)
+    if len(rows) >= _NEARLY_ALL * len(audited):
+        audited = replace(audited, offered=topics.ids)
+    return replace(fitted, audited=audited)
 
 
 def held_by_audit(fitted: Fitted, edit: Edit) -> list[Any]:

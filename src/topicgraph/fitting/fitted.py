@@ -75,7 +75,7 @@ class Fitted:
         text_facts: What it knows of whole texts, if it is by passage.
         ledger: The rows of the runs that it has written, if there were any.
         audited: A person's codes for random rows of a run.
-        suggested: The checks of the texts that it has asked to have coded. They are not saved.
+        suggested: The checks of the texts that it has asked to have coded.
         tone: What tells praise from complaint, if it was taught that.
         run: The folder of results that it came from or last wrote, if any. It is not saved.
     """
@@ -223,7 +223,7 @@ class Fitted:
         _add_compression(metrics, labelled.of_passages or labelled)
         metrics["removed"] = removed = labelled.reading.removed
         metrics |= self.notes | {"model": self.name, "num_topics": len(topics), "edits": self.edits}
-        metrics["by"] = self.by
+        metrics |= {"by": self.by, "num_words": len(topics.vocabulary)}
         update = self.last_update
         notes = [*records.notes, self.notes.get("warning"), describe(removed)]
         is_its_update = bool(update.documents) and update.documents == labelled.fingerprint

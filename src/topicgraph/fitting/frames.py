@@ -94,7 +94,8 @@ def lessons_of(
 def coded_parts(frame: CodeFrame, coded: CodedRows) -> tuple[list[Any], list[list[int]], list[str]]:
     """:func:`usable` for the rows of a fit, whose codes are the frame's, by their places in it."""
     places = {name: place for place, name in enumerate(frame.names)}
-    names = CodeNames({name: name for name in places}).read_all(coded)
+    numbers = {code.name: code.number for code in frame.codes if code.number}
+    names = CodeNames({name: name for name in places}, numbers).read_all(coded)
     return usable(coded.texts, [None if own is None else [places[n] for n in own] for own in names])
 
 
@@ -123,7 +124,8 @@ def named(topics: Topics, frame: CodeFrame) -> Topics:
     entries = []
     for number, topic in enumerate(topics.entries):
         if code := codes.get(number):
-            topic = replace(topic, name=code.name, parent=code.parent or topic.parent, is_code=True)
+            parent = code.parent or topic.parent
+            topic = replace(topic, name=code.name, parent=parent, is_code=True, number=code.number)
         elif fold(topic.suggested) in taken:
             topic = replace(topic, suggested=f"{topic.suggested} (found)")
         entries.append(topic)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,15 @@ from topicgraph.wording import Setting
 
 # Of a field's headings the first that the table has counts.
 _HEADINGS = {
-    "name": ("name", "code name", "label", "code", "theme", "topic", "category"),
-    "parent": ("parent", "net", "group", "category", "theme"),
+    "name": (
+        *("subcode", "subtheme", "subtopic", "subcategory", "name", "code name", "label", "code"),
+        *("theme", "topic", "category", "reason", "tag"),
+    ),
+    "parent": ("parent", "net", "group", "category", "theme", "topic"),
     "description": ("description", "definition"),
+    "number": ("code", "id", "number", "value"),
 }
+_NUMBER = re.compile(r"[A-Za-z]?[-\d.]*\d[A-Za-z]?|")
 _EXAMPLE = re.compile(r"example[s ]*\d*")
 _BETWEEN_EXAMPLES = re.compile(r"[\r\n|]+")
 _LONGEST_NAME = 1_000
@@ -31,10 +37,13 @@ _LAYOUT = "Save it as a CSV file or a workbook, with the codes under the heading
 
 @dataclass(frozen=True)
 class Code:
+    """``number`` is what a codebook calls it for short, and so what coded rows may hold."""
+
     name: str
     parent: str = ""
     description: str = ""
     examples: Sequence[Any] = ()
+    number: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,7 @@ def read_frame(path: Path) -> CodeFrame:
         raise TopicGraphError(f"There is no file {path.absolute()}. Check ", Setting("codes"), ".")
     table = _table(path)
     rows = [row for row in table.rows if any(map(str.strip, row))]
-    columns = _columns(table.names)
+    columns = _columns(table.names, rows)
     notes = []
     if "name" not in columns and len(table.names) > 1:
         raise TopicGraphError(
@@ -83,20 +92,23 @@ def read_frame(path: Path) -> CodeFrame:
         )
     if "name" not in columns:  # A list, whose first line is a code unless it says "name".
         rows = [row for row in _table(path, header_row=0).rows if any(map(str.strip, row))]
-        rows = rows[bool(rows and _columns(rows[0])) :]
+        rows = rows[bool(rows and _columns(rows[0], [])) :]
         columns = {"name": [0]}
     used = {place for places in columns.values() for place in places}
     if unused := [name for place, name in enumerate(table.names) if place not in used]:
         notes.append(f"Of the codes' columns, these are not used: {listing(unused)}.")
+    if _are_parents_written_once(rows, columns):
+        rows = _filled_down(rows, columns["parent"][0])
+        notes.append("A code with no parent beside it was put under the one above.")
 
     codes = []
     for row in rows:
         cells = {key: [row[place].strip() for place in columns[key]] for key in columns}
-        name, parent, description = (cells.get(key, [""])[0] for key in _HEADINGS)
+        name, parent, description, number = (cells.get(key, [""])[0] for key in _HEADINGS)
         examples = _BETWEEN_EXAMPLES.split("\n".join(cells.get("example", ())))
         examples = [text.strip() for text in examples if text.strip()]
         if name:
-            codes.append(Code(_tidy(name), _tidy(parent), description, examples))
+            codes.append(Code(_tidy(name), _tidy(parent), description, examples, number))
         elif description or examples:
             raise TopicGraphError(
                 f"In {path}, the row with {listing([description or examples[0]])} has no name. "
@@ -104,6 +116,8 @@ def read_frame(path: Path) -> CodeFrame:
             )
     if not codes:
         raise TopicGraphError(f"{path} has no codes. {_LAYOUT}")
+    if len(table.names) == 1 and fold(table.names[0]) != "name":  # A heading may pass for a code.
+        notes.append(f"Took the codes from {codes[0].name!r} to {codes[-1].name!r}.")
     return _without_repeats(codes, notes)
 
 
@@ -116,17 +130,40 @@ def _table(path: Path, header_row: int | None = None) -> Table:
         raise TopicGraphError(f"Cannot read the codes: {cause}. {_LAYOUT}") from None
 
 
-def _columns(names: Sequence[str]) -> dict[str, list[int]]:
+def _columns(names: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, list[int]]:
     """The places of each field's columns. Only examples can have several."""
-    plain = [fold(name.replace("_", " ")) for name in names]
+    plain = [re.sub("^sub[- ]", "sub", fold(name.replace("_", " "))) for name in names]
     free = {_singular(name): place for place, name in reversed(list(enumerate(plain)))}
+    numeric = {
+        heading
+        for heading, place in free.items()
+        if rows and all(_NUMBER.fullmatch(row[place].strip()) for row in rows)
+    }
     columns = {}
     for key, headings in _HEADINGS.items():
-        if heading := next((heading for heading in headings if heading in free), None):
-            columns[key] = [free.pop(heading)]
+        found = [heading for heading in headings if heading in free]
+        if key == "name":  # Beside a column of words, one of numbers only numbers the codes.
+            found.sort(key=numeric.__contains__)
+        if found and (key != "number" or found[0] in numeric):
+            columns[key] = [free.pop(found[0])]
     if examples := [place for place, name in enumerate(plain) if _EXAMPLE.fullmatch(name)]:
         columns["example"] = examples
     return columns
+
+
+def _are_parents_written_once(rows: Sequence[Sequence[str]], columns: dict[str, list[int]]) -> bool:
+    """As merged cells are saved: on the left, and only in the first row of each."""
+    if "parent" not in columns or columns["parent"] > columns["name"]:
+        return False
+    cells = [row[columns["parent"][0]].strip() for row in rows]
+    filled = list(filter(None, cells))
+    has_gaps = len(cells) > 1 and bool(cells[0]) and "" in cells[:-1]
+    return has_gaps and len(set(filled)) == len(filled)
+
+
+def _filled_down(rows: Sequence[Sequence[str]], place: int) -> list[Sequence[str]]:
+    cells = accumulate((row[place].strip() for row in rows), lambda above, own: own or above)
+    return [[*row[:place], cell, *row[place + 1 :]] for row, cell in zip(rows, cells, strict=True)]
 
 
 def _singular(heading: str) -> str:

@@ -64,13 +64,15 @@ def describe(
         result.notes.append(_STILL_RAW.format(", ".join(_raw_tables(out, outcome)), _HAND_OVER))
         hidden = sorted(set(fitted.topics.vocabulary) - set(result.vocabulary))
         fitted.carried = replace(fitted.carried, hidden_words=hidden)
+    audited = fitted.audited
     if audited_rows(result):
         out.claim({ACCURACY})
-    else:  # An audit belongs to the documents that it was drawn from.
-        fitted.audited = Audited()
+    elif audited:
+        result.notes.append("The model's audit was drawn from other rows, so this run has none.")
+        audited = Audited()
     if settings.workbook and outcome.table != PARTS:
         result.to_code = rows_to_code(fitted, result)
-    out.save(replace(fitted, ledger=ledger))
+    out.save(replace(fitted, ledger=ledger, audited=audited))
     left_out = write_outputs(
         result,
         out.folder,

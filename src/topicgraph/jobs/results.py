@@ -123,8 +123,8 @@ class Job:
         fitted = self.fitted
         if coded := coded_rows(intake, self.coded):
             edit = teaching(fitted, coded)
-            fitted = without_spoiled_audit(fitted, edit)
             with telling(out.say):
+                fitted = without_spoiled_audit(fitted, edit)
                 fitted = apply_edit(fitted, edit, documents_of(intake.shown))
             out.say(f"Learned from {counted(len(coded), 'coded row')}.")
         if self.update:

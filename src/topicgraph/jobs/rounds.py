@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.special import bdtrc
 
 from topicgraph.analysis.accuracy import Accuracy, accuracy_of
 from topicgraph.analysis.result import Result
@@ -33,6 +34,7 @@ from topicgraph.wording import Setting
 
 REVIEW_ROWS = 100
 _POOL, _POOL_PER_ROW = 6_000, 20  # different texts to choose among, once there are codes; at least
+_BY_CHANCE = 1e-4
 _COMMON = 5  # copies. Such a text is worth teaching, even if one of them is in the audit.
 
 
@@ -120,7 +122,8 @@ def telling(tell: Callable[[str], object]) -> Iterator[None]:
 
 def read_codes(fitted: Fitted, coded: CodedRows) -> list[Codes]:
     topics = fitted.topics
-    return CodeNames(dict(zip(topics.ids, topics.names, strict=True))).read_all(coded)
+    numbers = {topic.id: topic.number for topic in topics.entries if topic.number}
+    return CodeNames(dict(zip(topics.ids, topics.names, strict=True)), numbers).read_all(coded)
 
 
 def teaching(fitted: Fitted, coded: CodedRows) -> Teach:
@@ -145,13 +148,11 @@ def without_spoiled_audit(fitted: Fitted, edit: Edit) -> Fitted:
 def own_audit(fitted: Fitted, result: Result, coded: CodedRows) -> tuple[Fitted, Accuracy]:
     """An audit of rows that the user drew."""
     texts: Sequence[Any] = result.records.texts
-    if fitted.suggested and coded:
-        is_chosen = np.array([check_of(text) in fitted.suggested for text in texts])
-        if is_chosen[coded.positions].mean() > (1 + is_chosen.mean()) / 2:
-            raise TopicGraphError(
-                "These rows were chosen by suggest, so they are no random sample and cannot judge "
-                "the model. Teach them, and audit rows that are drawn at random."
-            )
+    if fitted.suggested and _are_chosen(fitted.suggested, result, coded.positions):
+        raise TopicGraphError(
+            "Too many of these rows were chosen by suggest, so they are no random sample and "
+            "cannot judge the model. Teach those, and audit rows that are drawn at random."
+        )
     edit = Audit(coded.positions, coded.texts, read_codes(fitted, coded), len(texts), False)
     fitted = apply_edit(fitted, edit)
     accuracy = accuracy_of(replace(result, audited=fitted.audited))
@@ -165,3 +166,14 @@ def own_audit(fitted: Fitted, result: Result, coded: CodedRows) -> tuple[Fitted,
         message = f"The audit leaves out {counted(taught, 'row')} that the model was taught."
         warnings.warn(message, TopicGraphWarning, stacklevel=3)
     return fitted, accuracy
+
+
+def _are_chosen(suggested: frozenset[int], result: Result, rows: Sequence[int]) -> bool:
+    """Whether more of these rows were suggested than a random sample would have."""
+    is_chosen = np.array([check_of(text) in suggested for text in result.records.texts])
+    in_doubt = is_in_doubt(result)
+    own = is_chosen[rows][in_doubt[rows]]
+    if not len(own):
+        return False
+    usual = is_chosen[in_doubt].mean()
+    return own.mean() > (1 + usual) / 2 or bdtrc(own.sum() - 1, len(own), usual) < _BY_CHANCE

@@ -23,7 +23,7 @@ HINTS = {
     ),
     "Audit": (
         f"A random sample, to judge the model by. Choose each row's code or {NONE}, from the top "
-        "down, and stop wherever you like. Skip none, and do not look the model's answers up."
+        "down, and stop wherever you like. Do not skip or sort, or look the model's answers up."
     ),
 }
 _FIRST_CHOICE = {"Review": 2, "Audit": 3}  # Only a review can agree.

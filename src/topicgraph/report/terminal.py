@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from topicgraph.analysis.accuracy import accuracy_of
+from topicgraph.analysis.accuracy import accuracy_of, is_held_up
 from topicgraph.analysis.finding import Finding
 from topicgraph.analysis.health import check_health, what_was_checked
 from topicgraph.analysis.history.past import Past
@@ -45,7 +45,10 @@ def print_result(result: Result, console: Console, periods: Periods | None = Non
     if accuracy := accuracy_of(result):
         told = f"{verdict(result, accuracy)} accuracy.csv has the corrected shares."
         console.print(Text.assemble(("Audit: ", "bold cyan"), told))
-    elif result.in_frame and result.to_code:
+    elif is_held_up(result):
+        told = "its coded rows do not count yet. Code it from number 1 down, and skip none."
+        console.print(Text.assemble(("Audit: ", "bold cyan"), told))
+    elif result.in_frame and result.to_code and result.to_code.audit:
         told = "not measured. In results.xlsx, Review teaches the model and Audit judges it."
         console.print(Text.assemble(("Accuracy: ", "bold cyan"), told))
     print_priorities(result, console)

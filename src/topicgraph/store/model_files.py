@@ -84,6 +84,7 @@ def save_model(folder: Path, fitted: Fitted, params: dict[str, Any]) -> None:
         "passages": fitted.reader.cutter and fitted.reader.cutter.state(),
         "text_facts": asdict(fitted.text_facts),
         "audited": asdict(fitted.audited),
+        "suggested": sorted(fitted.suggested),
         "text": fitted.reader.preprocessor.to_dict(),
     }
     index = json.loads(json.dumps(index, default=_plain))
@@ -174,6 +175,7 @@ def _restore(
         carried=Carried(**index["carried"]),
         text_facts=TextFacts(**index["text_facts"]),
         audited=Audited(**index["audited"]),
+        suggested=frozenset(index.get("suggested", ())),
         tone=tone,
     )
 

@@ -15,6 +15,9 @@ NONE = "(none)"
 _NONE = {NONE, "none", "none applies", "none of these", "no code"}
 _BETWEEN = re.compile(r"[|;\r\n]")
 _PIECES = re.compile(r"[^|;,\r\n]+")
+_HYPHEN = re.compile(r"(?<=[^\W_])\s*-+\s*(?=[^\W\d_])|(?<=[^\W\d_])-(?=\d)")
+_GAP = re.compile(r"(?<!\d)[\s_]|[\s_](?!\d)")
+_NO_DECIMALS = re.compile(r"^(-?\d+)\.0$")
 _MOST_PIECES = 12  # of one name, between its own commas
 
 Codes = list[str] | None
@@ -26,7 +29,8 @@ class UnknownCodeError(TopicGraphError):
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\s_-]", "", fold(name))
+    """Without what only joins words. "1 2" is not 12, nor "-1" 1; but pandas writes 1 as "1.0"."""
+    return _GAP.sub("", _HYPHEN.sub("", _NO_DECIMALS.sub(r"\1", fold(name))))
 
 
 class CodeNames:
@@ -123,7 +127,7 @@ def names_in(cells: Iterable[object]) -> list[str]:
         for cell in cells
         for text in _texts(cell) or ()
         for name in _names_in_text(text, is_whole=not isinstance(cell, str))
-        if _bare(name) and fold(name) not in _NONE
+        if name.strip(" \t_-") and fold(name) not in _NONE
     )
     names: dict[str, str] = {}
     for name, _ in spellings.most_common():

@@ -46,6 +46,7 @@ class Topic:
     """``suggested`` is our name for it, which stays until an edit changes this very topic.
 
     ``is_code`` says that it is one of the user's frame, and not one that was found.
+    ``number`` is what that frame calls it for short.
     """
 
     id: str
@@ -53,6 +54,7 @@ class Topic:
     suggested: str = ""
     parent: str = ""
     is_code: bool = False
+    number: str = ""
 
 
 @dataclass(frozen=True, eq=False)

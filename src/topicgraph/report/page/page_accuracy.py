@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from topicgraph.analysis.accuracy import accuracy_of
-from topicgraph.analysis.to_code import audited_rows
+from topicgraph.analysis.accuracy import accuracy_of, is_held_up
 from topicgraph.report.accuracy_table import verdict
 from topicgraph.report.page.source import Source
 
@@ -22,7 +21,7 @@ def accuracy_section(source: Source) -> dict[str, Any] | None:
         "accuracy": accuracy,
         "codes": sum(result.in_frame),
         "taught": 0 if result.is_taught is None else int(result.is_taught.sum()),
-        "skipping": not accuracy and bool(audited_rows(result)),
+        "skipping": is_held_up(result),
     }
     if accuracy is None:
         return content
