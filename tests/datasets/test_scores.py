@@ -62,7 +62,9 @@ def test_no_score_is_no_fault(text):
     ]
 
 
-@pytest.mark.parametrize("text", ["3-4", "3 or 4", "1,234", "04-May", "May 4", "4/5/2024", "T12"])
+@pytest.mark.parametrize(
+    "text", ["3-4", "3 or 4", "1,234", "04-May", "May 4", "4/5/2024", "T12", "<5"]
+)
 def test_what_is_ambiguous_has_no_value(text):
     assert read_cell(text).value is None
     assert read_scores(STARS | {text: 2}).notes[1:] == [
@@ -134,6 +136,11 @@ def test_scores_out_of_another_number_are_converted():
         (counted(5, 9, 20, 40, 50, 60, 70) | {"99": 12}, (1, 7), "99"),
         (counted(5, 9, 20, 40, 50, 60, 70, 0, 30), (1, 7), "9"),
         (STARS | {"9": 40}, (1, 5), "9"),
+        (STARS | {"8": 10, "9": 10}, (1, 5), "8 9"),
+        (STARS | {"99": 140}, (1, 5), "99"),
+        (counted(5, 10, 10, 15, 15, 0, 0, 0, 5), (1, 5), "9"),
+        (counted(5, 20, 30, 60, 80, 90, 65, 5), (1, 7), "8"),
+        ({"7.9": 40, "9.6": 30, "4.2": 9, "99": 4, "-1": 3}, (4.2, 9.6), "99 -1"),
         (counted(3, 4, 5, 6, 4, 0, 0, 0, 1), (0, 10), ""),
         (counted(25, 5, 5, 9, 9, 9, 30, 30, 30, 30), (1, 10), ""),
         (NPS | {"11": 1, "15": 1, "999": 3}, (0, 10), "11 15 999"),
@@ -149,6 +156,36 @@ def test_values_off_the_scale_are_left_out_and_reported(cells, bounds, off):
     assert scores.values.keys() == cells.keys() - scores.off_scale
     assert scores.gives_nps == (bounds == (0, 10))
     assert all(f"{cell} ({cells[cell]} row" in scores.notes[-1] for cell in off.split())
+
+
+@pytest.mark.parametrize("last", ["Not applicable / did not use", "No experience", "Did not stay"])
+def test_a_step_past_the_best_answer_is_no_score(last):
+    steps = ["Very poor", "Poor", "Average", "Good", "Very good", last]
+    scores = read_scores({f"{value} - {step}": 40 for value, step in enumerate(steps, 1)})
+    assert sorted(scores.values.values()) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("steps", "values"),
+    [
+        ("Poor|Fair|Good|Excellent", [1, 2, 3, 4]),
+        ("Bad|Neutral|Good", [1, 2, 3]),
+        ("Terrible|Poor|Average|Good|Very good|Excellent", [1, 2, 3, 4, 5, 6]),
+        ("Detractor (0-6)|Passive (7-8)|Promoter (9-10)", [-100, 0, 100]),
+    ],
+)
+def test_words_are_equal_steps(steps, values):
+    assert list(read_scores(dict.fromkeys(steps.split("|"), 9)).values.values()) == values
+
+
+def test_german_marks_have_the_best_first():
+    marks = ["1 - sehr gut", "2 - gut", "3 - befriedigend", "4 - ausreichend", "5 - mangelhaft"]
+    assert read_scores(dict.fromkeys(marks, 9)).scale.lower_is_better
+
+
+def test_a_missing_nps_is_explained():
+    assert "not whole" in read_scores(NPS | {"7.5": 1}).notes[1]
+    assert "gives an NPS" in read_scores(counted(*[25] * 10)).notes[1]
 
 
 def test_a_stated_scale_wins():

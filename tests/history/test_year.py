@@ -190,6 +190,14 @@ def test_an_edit_restates_the_past_and_adds_no_run():
     assert metrics("edited")["history"]["runs"] == 2
 
 
+def test_a_non_answers_score_counts_in_the_history_as_in_the_run():
+    model = fitted()
+    write(model, month(3), "march", scores=[1, 2, 3, 4, 5, 3] * 20)
+    scores = [*[1, 2, 3] * 40, *[5] * 30]
+    april = write(model, month(4, more=["n/a"] * 30), "april", scores=scores, new=True)
+    assert april["history"]["this_run"]["score"] == pytest.approx(april["score"]["mean"]) == 2.6
+
+
 def test_scores_and_tones_are_followed_while_the_scale_stays():
     model = fitted()
     write(model, month(3), "march", scores=[1, 2, 3, 4, 5, 3] * 20)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -61,6 +63,17 @@ def test_effects_and_intervals_are_those_of_a_dense_regression(rng):
         np.testing.assert_allclose(ours.high.ravel(), ends.max(1), atol=1e-4)
     assert wider == {0, 2}  # Each kind of interval is the wider somewhere.
     np.testing.assert_allclose(found.means, [scores[column].mean() for column in has.T])
+
+
+def test_nothing_to_fix_is_told_from_too_little_to_go_by(rng):
+    tones = random_tones(rng)
+    scores = rng.integers(1, 6, len(tones))
+    assert "than chance" in drivers(tones, scores).why_nothing_to_fix
+    assert "too few" in drivers(tones[:12], scores[:12]).why_nothing_to_fix
+    verdict = replace(
+        drivers(tones, scores + 3 * (tones[:, 0] != -0.8)), verdicts=np.arange(8) == 0
+    )
+    assert (verdict.to_fix, "Only verdicts" in verdict.why_nothing_to_fix) == ([], True)
 
 
 @pytest.mark.parametrize("has_tones", [True, False])

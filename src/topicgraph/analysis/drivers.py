@@ -87,6 +87,13 @@ class Drivers:
         return self.effects.costly & ~self.verdicts
 
     @property
+    def is_estimated(self) -> np.ndarray:
+        """Whether enough scored texts bear on what each theme costs."""
+        has_sides = self.counts[:, [COMPLAINT, PRAISE]].any()
+        of_complaints = self.effects.by_side.value[:, COMPLAINT]
+        return ~np.isnan(of_complaints if has_sides else self.effects.of_any.value)
+
+    @property
     def by_impact(self) -> list[int]:
         """The themes: first those with a clear cost, and in each part the greatest impact first."""
         impact = np.nan_to_num(self.effects.impact, nan=-1)
@@ -96,6 +103,14 @@ class Drivers:
     def to_fix(self) -> list[int]:
         """The themes with a clear cost, the greatest impact first."""
         return self.by_impact[: np.count_nonzero(self.is_to_fix)]
+
+    @property
+    def why_nothing_to_fix(self) -> str:
+        if (self.effects.costly & self.verdicts).any():
+            return "Only verdicts on the whole go with a worse score, and they name nothing to fix."
+        if not self.is_estimated.any():
+            return "There are too few scores to tell."
+        return "No topic goes with a worse score by more than chance explains."
 
     @property
     def seems_reversed(self) -> bool:

@@ -201,11 +201,12 @@ class Result(Placed):
     def verdicts(self) -> np.ndarray:
         """Whether each topic is named for a verdict on the whole: "overall impression", "hotel"."""
         known = judgements(*self.languages).verdicts
-        found = np.array([name.partition(",")[0].lower() in known for name in self.names])
+        heads = [name.partition(",")[0].lower() for name in self.names]
+        found = np.array([head in known for head in heads])
         if cut := self.passages:
             thing = reviewed_thing(self.corpus.presence, cut.corpus.presence, cut.assignments)
             if thing is not None:
-                found |= np.array(self.names) == self.vocabulary[thing]
+                found |= [f" {head}".endswith(f" {self.vocabulary[thing]}") for head in heads]
         return found
 
     @cached_property

@@ -27,7 +27,7 @@ def print_priorities(result: Result, console: Console) -> None:
         impact = f"{drivers.effects.impact[one.topic]:.2f} on the mean"
         say("Fix first", f"{_subject(result, one)}, {effect}, {impact}")
     if not drivers.to_fix:
-        say("Fix first", "no topic goes with a worse score by more than chance explains.")
+        say("Fix first", drivers.why_nothing_to_fix)
 
 
 def _subject(result: Result, one: Priority) -> str:

@@ -174,7 +174,10 @@ def _topics(result: Result, examples: bool) -> Sheet:
         "original_name": result.names,
         "original_parent": result.parents,
         "share": result.shares.tolist(),
-        **{name: np.nan_to_num(cells).tolist() for name, cells in tone_columns(result).items()},
+        **{
+            name: np.where(np.isnan(cells), None, cells).tolist()
+            for name, cells in tone_columns(result).items()
+        },
         "words": [", ".join(words[:WORDS_SHOWN]) for words in result.top_words],
     }
     if result.in_frame:

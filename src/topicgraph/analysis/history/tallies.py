@@ -85,6 +85,9 @@ def _tally(run: Run, parts: np.ndarray, num_parts: int, heirs: np.ndarray) -> Ta
 
     answered = np.flatnonzero(marks.answered)
     whole = _sums(run, answered, parts[answered], tones, parts[rows], (num_parts,))
+    # A person who gave no answer still gave a score.
+    everyone = _sums(run, np.arange(len(parts)), parts, tones, parts[rows], (num_parts,))
+    whole = replace(whole, scores=everyone.scores, scored=everyone.scored)
 
     cells = parts[rows] * num_topics + topics
     once: np.ndarray | slice = slice(None)

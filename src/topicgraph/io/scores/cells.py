@@ -10,7 +10,8 @@ _NO_SCORE = re.compile(
       | \(?(?:blank|empty)\)?
       | missing | unknown | skipped | refused | declined | unsure | unrated | (?:un)?offered
       | not\ (?:applicable|answered|rated|sure|given|stated|provided|available|asked|used)
-      | no\ (?:answer|response|rating|score|opinion|comment) | does\ not\ apply | dk
+      | not\ relevant | never\ used
+      | no\ (?:answer|response|rating|score|opinion|comment|experience) | does\ not\ apply | dk
       | (?:i\ )?(?:don'?t|do\ not)\ know(?:\W.*)? | (?:did\ not|didn'?t)\ (?:answer|use)
       | (?:i\ )?prefer\ not\ to\ \w+ | can'?t\ say
       | k\.?\ ?a\.? | keine\ angabe | weiss\ nicht | nsp | ne\ sais?\ pas | ns/nc | no\ aplica
@@ -28,6 +29,8 @@ _NUMBER_LAST = re.compile(
 _STARS = re.compile(r"(?P<full>[★⭐*]+)(?P<half>1⁄2)?(?P<empty>☆*)")
 _MONTHS = "jan|feb|mar|mär|mrz|apr|may|mai|jun|jul|aug|sep|oct|okt|nov|dec|dez"
 _DATE = re.compile(rf"\d+[-/.]\d+[-/.]\d+.*|\d+\W+(?:{_MONTHS})(?:\W+\d+)?|(?:{_MONTHS})\W+\d+")
+_RANGE = re.compile(r"(?<=[a-z]) ?\(\d+ ?[-–] ?\d+\)$")  # as in "Promoter (9-10)"
+_OR = re.compile(r" ?[/,;] ?| or ")
 _LOOKALIKES = str.maketrans({"’": "'", "−": "-", "\ufe0f": ""})
 _PADDING = " -–—:=.,()[]'\"!"
 
@@ -48,16 +51,21 @@ def read_cell(typed: str) -> Cell:
     text = fold(typed).translate(_LOOKALIKES).lstrip("'")
     if stars := _STARS.fullmatch(text.replace(" ", "")):
         return Cell(len(stars["full"]) + 0.5 * bool(stars["half"]))
-    if _NO_SCORE.fullmatch(text):
+    if _says_none(text):
         return Cell()
     match = _NUMBER_FIRST.fullmatch(text) or _NUMBER_LAST.fullmatch(text)
-    if not match or is_date(text):
-        return Cell(label=text.strip(_PADDING) or text)
+    if not match or is_date(text) or text.startswith(("<", ">", "≤", "≥")):
+        return Cell(label=_RANGE.sub("", text).strip(_PADDING) or text)
     label = match["label"].strip(_PADDING)
-    if label and _NO_SCORE.fullmatch(label):  # "6 - Don't know"
+    if label and _says_none(label):  # "6 - Don't know"
         return Cell()
     top = 100.0 if label == "%" else match["top"] and _number(match["top"])
     return Cell(_number(match["value"]), top or None, label)
+
+
+def _says_none(text: str) -> bool:
+    """Also in several ways at once: "Not applicable / did not use"."""
+    return any(all(map(_NO_SCORE.fullmatch, parts)) for parts in ([text], _OR.split(text)))
 
 
 def is_date(text: str) -> bool:

@@ -15,6 +15,7 @@ from topicgraph.wording import hint
 _UNREADABLE = 0.05  # of the filled cells, beyond which the rest would be a biased sample
 _OFF_USUAL = 0.3  # of the values; with more off an earlier run's scale, the scale has changed
 _OFF_STATED = 0.9
+_FULL_SCALE = 5  # steps; a shorter one may be the start of another
 _MANY = 50  # scores; if none of so many is above 5, they are out of 5
 
 
@@ -44,6 +45,10 @@ def settle_scale(
         numbered = sum(filled[text] for text, cell in cells.items() if cell.value is not None)
         if numbered < filled.total() / 2:
             scale = _in_words(cells, name, lower_is_better, notes)
+            if bounds and bounds != (scale.low, scale.high):
+                notes.append(
+                    hint("Words have a scale of their own: {report.score_scale} is unused.")
+                )
         else:
             scale = _in_numbers(cells, filled, bounds)
             is_reversed = _direction(cells, lower_is_better, name, notes)
@@ -83,10 +88,14 @@ def _in_numbers(cells: dict[str, Cell], filled: Mapping[str, int], bounds: Bound
     values = Counter[float]()
     for text, cell in usual.items():
         values[cell.value or 0.0] += filled[text]
-    (low, high), has_ends = (bounds, True) if bounds else likely_bounds(values, said)
     # A bare "Good" counts as it does in "4 - Good".
     known = word_scale({cell.label for cell in cells.values()})
     words = {cell.label: cell.value or 0.0 for cell in usual.values() if cell.label in known}
+    # Past "5 - Very good", "6 - Did not stay" is no score.
+    is_whole = len({known[label] for label in words}) == len(set(known.values())) >= _FULL_SCALE
+    if not bounds and is_whole and min(values) == min(words.values()):
+        bounds = min(words.values()), max(words.values())
+    (low, high), has_ends = (bounds, True) if bounds else likely_bounds(values, said)
     return Scale(low, high, has_ends, top=high if has_ends else said, words=words)
 
 

@@ -121,6 +121,10 @@ class Tally:
             f"Read '{scale.name}' as a score from {low:g} to {high:g}, where {best:g} is best; "
             f"{self.scored:,} of {counted(self.rows, 'row')} have one."
         ]
+        if scale.has_ends and (low, high) == (1, 10) and not scale.lower_is_better:
+            notes.append(hint("If it starts at 0, {report.score_scale=0-10} gives an NPS."))
+        if scale.has_ends and (low, high) == (0, 10) and not self.is_whole:
+            notes.append("There is no NPS, since some scores are not whole numbers.")
         if self.converted:
             notes.append(
                 f"Converted {counted(self.converted, 'score')} to one out of {scale.top:g}."

@@ -24,13 +24,17 @@ _MIDDLE = "neutral|neither|undecided|average|ok|okay|fair|teils/teils|neutre|neu
 # Each is its worst step's value and the distance between steps, then the steps.
 _SHORT_SCALES = (
     (0, 1, ["no|false|bad|negative|thumbs down|👎", "yes|true|good|positive|thumbs up|👍"]),
+    (1, 1, ["bad|poor|negative", "neutral|ok|okay|average", "good|positive"]),
     (-100, 100, ["detractor|detractors", "passive|passives", "promoter|promoters"]),
 )
 _OTHER_SCALES = (
+    ["poor", "fair", "good", "excellent"],
     ["poor", "fair", "good", "very good", "excellent"],
     ["terrible|awful|very poor", "poor|bad", "average|fair|ok|okay", "good", "excellent|great"],
     ["terrible", "poor", "average", "very good", "excellent"],
-    ["very poor", "poor", "fair|average", "good", "very good", "excellent"],
+    ["very poor|terrible", "poor", "fair|average", "good", "very good", "excellent"],
+    ["mangelhaft", "ausreichend", "befriedigend", "gut", "sehr gut"],
+    ["ungenügend", "mangelhaft", "ausreichend", "befriedigend", "gut", "sehr gut"],
     ["one", "two", "three", "four", "five"],
     *(
         [
