@@ -81,3 +81,10 @@ def test_any_content_gives_aligned_records_or_a_plain_error(read_back, content, 
         lines = []
         assert all(len(cells) == len(records) > 0 for cells in records.columns.values())
     assert len(lines) <= 2
+
+
+@pytest.mark.parametrize("rows", [3, 30_000])
+def test_a_cell_keeps_its_crlf_where_rows_end_in_lf(read_back, rows):
+    cell = "The wifi was slow.\r\n\r\nThe staff were rude."
+    content = "id,text\n" + "".join(f'{row},"{cell}"\n' for row in range(rows))
+    assert read_back("cells.csv", content.encode()).texts == [cell] * rows

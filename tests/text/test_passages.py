@@ -39,6 +39,8 @@ def passages(text, language="en"):
             "Tolle Lage, aber das Zimmer war z. B. winzig und das Frühstück war kalt.",
             "Tolle Lage|das Zimmer war z. B. winzig|das Frühstück war kalt",
         ),
+        ("de", "Kein WLAN auf der 3. Etage. Laut.", "Kein WLAN auf der 3. Etage|Laut"),
+        ("de", "Nur 5 Min. zum Bahnhof.", "Nur 5 Min. zum Bahnhof"),
         (
             "zh",
             "位置很好，但是房间太小、早餐很冷。服务不错 价格实惠",

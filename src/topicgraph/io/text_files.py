@@ -68,6 +68,21 @@ class TextFile:
         inside = islice(self._all_lines(True), self.only.start - 1, self.only.stop - 1)
         return chain([""] * (self.only.start - 1), inside)
 
+    def cell_lines(self) -> Iterator[str]:
+        """:meth:`lines` with any end, for a table. Where rows end in LF, a CRLF keeps its CR."""
+        if self.only is not None or not self.ends_in_lf():
+            yield from self.lines(any_end=True)
+            return
+        with self.open(newline="") as text:
+            for line in text:
+                if line != "\ufeff" and line != "\x1a":
+                    yield line.rstrip("\r\n").lstrip("\ufeff") + "\r" * line.endswith("\r\n")
+
+    def ends_in_lf(self) -> bool:
+        """Whether the first line does."""
+        first, end, _ = self._start().partition("\n")
+        return bool(end) and "\r" not in first
+
     def has_doubled_ends(self) -> bool:
         """A program that writes CRLF to a Windows text stream ends its lines with CR CR LF."""
         start = self._start()

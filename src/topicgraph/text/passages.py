@@ -50,6 +50,8 @@ _SENTENCE_END = regex.compile(
     rf"""  [\n\r;；؛|•…]++ | \.{{2,}}+ | (?<!:)//++
          | (?![.!?])\p{{Sentence_Terminal}}++ | [!?]++
          | \. (?<!\b(?i:\p{{Latin}}|{"|".join(_ABBREVIATIONS.split())})\.)
+           (?<!\b(?i:der|de[mn]|das|im|am|zum|vom)\ \d\d?\.)  # a German ordinal
+           (?!(?<=\d\ ?(?i:min|std)\.)\ \p{{Ll}})
            (?: (?![^\s"'”’)]) | (?=[{_UNSPACED}])
              | (?<=\p{{Ll}}{{3}}\.) (?=(?:\p{{Lu}}|\p{{Ll}}{{4}})\p{{Ll}}*+(?![@.\w])) )
     """,

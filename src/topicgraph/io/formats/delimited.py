@@ -65,8 +65,8 @@ class _Dialect:
     by_line: bool = False
 
     def lines(self) -> Iterator[str]:
-        lines = islice(self.file.lines(any_end=True), self.skip, None)
-        padding = re.compile(f'(?<=") +(?={re.escape(self.separator)}|$)')
+        lines = islice(self.file.cell_lines(), self.skip, None)
+        padding = re.compile(f'(?<=") +(?={re.escape(self.separator)}|\r?$)')
         return (padding.sub("", line) for line in lines) if self.aligned else lines
 
     def rows(self, strict: bool = True) -> Iterator[Row]:
@@ -97,6 +97,7 @@ class _Dialect:
         )
 
     def _split(self, line: str) -> list[str]:
+        line = line.removesuffix("\r")
         try:
             return next(self._reader([line], strict=True))
         except csv.Error:

@@ -82,7 +82,8 @@ class RegularFile:
         import pyarrow as pa
         import pyarrow.compute as pc
 
-        if "\ufeff" in block:  # At the start of a line, it is no part of the text.
+        # At the start of a line a byte-order mark is no part of the text, nor a CR at its end.
+        if "\ufeff" in block or "\r" in block:
             return None
         separator = f"\\x{ord(self.separator):02x}"
         cell = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]*)'
@@ -123,8 +124,8 @@ class RegularFile:
 
 
 def _blocks(file: TextFile) -> Iterator[str]:
-    """The text, with ``\\n`` for every line's end, in blocks of whole rows if it is regular."""
-    with file.open() as text:
+    """The text, with ``\\n`` for the end of a row, in blocks of whole rows if it is regular."""
+    with file.open("" if file.ends_in_lf() else None) as text:
         rest = text.read(1).lstrip("\ufeff")
         while more := text.read(BLOCK_CHARACTERS):
             block = rest + more
