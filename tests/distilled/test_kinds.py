@@ -100,6 +100,19 @@ def test_copies_change_no_topics_in_a_streamed_file(filler, monkeypatch, tmp_pat
     assert ari(fit(*filler).predict(filler), model.predict(filler)) > 0.9
 
 
+def test_an_answer_that_fills_many_rows_takes_over_no_topic(filler):
+    stock = "Parking is too expensive"
+    found = fit(*filler, *[stock] * 100).predict([stock, *filler])
+    assert found[0] not in found[1:]
+    assert ari(fit(*filler).predict(filler), found[1:]) > 0.85
+
+
+def test_retweets_make_no_topics_of_their_own(data_dir):
+    texts = sample(data_dir, "airline", 600).text.to_numpy()
+    copies = np.random.default_rng(0).geometric(0.2, len(texts))
+    assert len(fit(*texts.repeat(copies)).topic_names_) <= len(fit(*texts).topic_names_) + 2
+
+
 def test_a_link_is_no_theme(filler):
     linked = [text if n % 3 else f"{text} https://t.co/x{n}Kq" for n, text in enumerate(filler)]
     assert ari(fit(*filler).predict(filler), fit(*linked).predict(linked)) > 0.95
@@ -110,6 +123,12 @@ def test_a_few_complaints_are_not_counted_under_praise(filler):
     blame = ["very bad", "I hate this app", "so bad", "hate this app"] * 2
     names = fit(*filler, *praise, *blame).assign(blame)["topic_name"]
     assert [name for name in names if "bad" not in name and "hate" not in name] == []
+
+
+def test_nor_under_praise_that_the_teacher_takes_for_a_fact(filler):
+    blame = ["rude staff", "unfriendly staff", "staff are rude", "horrible staff"]
+    model = fit(*filler, *["friendly staff", "very helpful staff"] * 100, *blame)
+    assert model.predict(["friendly staff"])[0] not in model.predict(blame)
 
 
 @pytest.mark.parametrize(

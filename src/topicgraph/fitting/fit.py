@@ -217,8 +217,8 @@ def _require_pairs(corpus: Corpus) -> None:
         raise TopicGraphError(
             hint(
                 "No document has more than one word of the vocabulary, so there are no word "
-                "pairs to learn from: lower {text.min_df}, or set {dataset.text_column} to "
-                "longer texts."
+                "pairs to learn from. If the texts are single words, count them instead. If not, "
+                "lower {text.min_df}, or set {dataset.text_column} to longer texts."
             )
         )
 

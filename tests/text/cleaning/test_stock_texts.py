@@ -24,6 +24,7 @@ def test_a_text_about_its_own_absence_needs_no_repeats():
     texts = (
         "Did not answer|[No abstract available]|No abstract available.|(no subject)|Not specified|"
         "[empty]|<no data>|(No response)|Question skipped|The user left no comment|(kein Betreff)|"
+        "Respondent did not leave a comment|Not asked|No verbatim|回答なし|댓글 없음|"
         "Ei kommentteja|ei kommentoitavaa|En tiedä|En osaa sanoa|Yorum yok|YORUM YOK|Fikrim yok|"
         "Brak komentarza|Nie wiem|Inga kommentarer|Vet inte|Bez komentáře|Nincs megjegyzés|"
         "Fără comentarii|Χωρίς σχόλια|Без коментарів|Tidak ada komentar|Không có ý kiến|لا تعليق|"

@@ -16,8 +16,8 @@ from topicgraph.models.distilled import growth
 from topicgraph.models.distilled.codes.coding import Coding
 from topicgraph.models.distilled.codes.planting import Sample, plant
 from topicgraph.models.distilled.codes.teaching import Teaching
-from topicgraph.models.distilled.opposites import part_dissent
-from topicgraph.models.distilled.refrains import part_refrains
+from topicgraph.models.distilled.opposites import part_dissent, word_tones
+from topicgraph.models.distilled.refrains import part_refrains, part_stock_answers
 from topicgraph.models.distilled.regions import Regions, Rule
 from topicgraph.models.distilled.study import Study
 from topicgraph.models.distilled.text_space import TextSpace
@@ -104,7 +104,10 @@ class Distilled(TeachableModel):
         else:
             clusters = cluster(run.num_topics)
             if run.num_topics is None and study.tones is not None:
-                clusters = part_dissent(clusters, study.tones, copies)
+                tones = study.tones + word_tones(data, rows[: len(study.tones)])
+                clusters = part_dissent(clusters, tones, copies)
+            if run.num_topics is None:
+                clusters = part_stock_answers(clusters, points, data, rows[:size], copies[:size])
         if data.frame:
             self._plant(data, Sample(data.select(rows[:size]), points, clusters), run)
         else:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from topicgraph.text.corpus import Corpus
+from topicgraph.topics.naming.polarity import side_of
 from topicgraph.topics.naming.term_table import word_roots
+from topicgraph.training.data import TrainingData
 
 # A pair starts to count when its rarer side is in this share of the texts, and counts fully from
 # the second. Rarer negations are a detail of their theme, and would only tear it apart.
@@ -13,6 +15,7 @@ _SHARES = (0.03, 0.1)
 # A text of more terms counts for less, since a long one both affirms and denies most things.
 _SHORT = 10
 _ONE_SIDED = 0.35  # The tone from which a text, or a cluster on average, has taken a side.
+_WORDS_TONE, _PLAIN = 0.4, 4  # for a text of up to so many terms
 _MIN_DISSENT = 3  # rows
 
 
@@ -29,6 +32,13 @@ def find_opposites(corpus: Corpus, vocabulary: Sequence[str]) -> tuple[np.ndarra
     ]
     found = np.array(pairs, int).reshape(-1, 2)
     return found, float(np.interp(shares[found].min(1).max(initial=0), _SHARES, (0, 1)))
+
+
+def word_tones(data: TrainingData, rows: np.ndarray) -> np.ndarray:
+    """What a short text's words add to its tone. To a teacher, "friendly staff" is a mere fact."""
+    texts = data.corpus.select(rows)
+    sides = np.sign(texts.presence @ np.array(list(map(side_of, data.vocabulary))))
+    return _WORDS_TONE * sides * (texts.lengths <= _PLAIN)
 
 
 def part_dissent(clusters: np.ndarray, tones: np.ndarray, copies: np.ndarray) -> np.ndarray:

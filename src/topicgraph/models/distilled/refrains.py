@@ -1,11 +1,12 @@
-"""Points that many reviewers make in the very same words, such as "No parking".
+"""What many say in the very same words: a point such as "No parking", or a pick list's answer.
 
-Only different passages are clustered, and such a theme has too few of those to be found. Copies
-of a whole text count once: they are retweets and resent tickets, which make no theme.
+Only different texts are clustered, and such a theme has too few of those to be found. It would
+then swell the nearest cluster, and take its name.
 """
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from topicgraph.models.distilled.themes import MOST_THEMES
 from topicgraph.support.matrices import membership, unit
@@ -17,7 +18,10 @@ from topicgraph.topics.naming.term_table import term_weight
 from topicgraph.training.data import TrainingData
 
 _LEAST_WEIGHT, _LEAST_SHARE = 6, 0.003  # A theme needs so many mentions, and this share of all.
-_FOREIGN = 0.25  # A term is foreign to a cluster if under this share of its passages have it.
+# Most copies of whole texts are retweets and resent tickets, which make no theme. One that does
+# has this share of the rows, and so many times the usual text's copies.
+_STOCK_SHARE, _STOCK_COPIES = 0.02, 6
+_FOREIGN = 0.25  # A term is foreign to a cluster if under this share of its texts have it.
 
 
 def part_refrains(
@@ -30,7 +34,7 @@ def part_refrains(
     subjects = _subject_terms(data).select(rows)
     weights = np.array([data.writers.get(gist(data.texts[row]), 1) for row in rows])
     is_stray = _is_out_of_place(clusters, vectors, subjects.presence)
-    strays = np.flatnonzero((weights > 1) & is_stray)
+    strays = np.flatnonzero((weights > 1) & is_stray & (subjects.lengths > 0))
     least = max(_LEAST_WEIGHT, _LEAST_SHARE * weights.sum())
     parted = clusters.copy()
     while len(strays) and parted.max() + 1 < MOST_THEMES:
@@ -47,20 +51,40 @@ def part_refrains(
     return parted
 
 
-def _subject_terms(passages: TrainingData) -> Corpus:
-    """The passages without filler, and without words of praise or blame."""
-    known = judgements(*passages.languages)
-    is_subject = [term_weight(t) == 1 and not known.first_in(t) for t in passages.vocabulary]
-    return keep_tokens(passages.corpus, np.array(is_subject, bool)[passages.corpus.token_ids])
+def part_stock_answers(
+    clusters: np.ndarray,
+    vectors: np.ndarray,
+    data: TrainingData,
+    rows: np.ndarray,
+    copies: np.ndarray,
+) -> np.ndarray:
+    """The same for whole texts. Those that share a subject go together."""
+    is_stock = copies >= max(_STOCK_SHARE * copies.sum(), _STOCK_COPIES * np.median(copies))
+    if not is_stock.any():
+        return clusters
+    subjects = _subject_terms(data).select(rows).presence
+    strays = np.flatnonzero(is_stock & _is_out_of_place(clusters, vectors, subjects))
+    parted = clusters.copy()
+    _, themes = connected_components(subjects[strays] @ subjects[strays].T)
+    parted[strays] = clusters.max() + 1 + themes
+    return parted
+
+
+def _subject_terms(data: TrainingData) -> Corpus:
+    """The texts without filler, and without words of praise or blame."""
+    known = judgements(*data.languages)
+    is_subject = [term_weight(t) == 1 and not known.first_in(t) for t in data.vocabulary]
+    return keep_tokens(data.corpus, np.array(is_subject, bool)[data.corpus.token_ids])
 
 
 def _is_out_of_place(
     clusters: np.ndarray, vectors: np.ndarray, subjects: sparse.csr_array
 ) -> np.ndarray:
-    """Whether a passage names a subject, but none of its cluster's, and lies at that one's edge."""
+    """Whether a text has none of its cluster's subjects, and lies at that one's edge."""
     members = membership(clusters, clusters.max() + 1)
     is_own = (members.T @ subjects).toarray() >= _FOREIGN * members.sum(0)[:, None]
     shares_a_subject = (subjects * (members @ sparse.csr_array(is_own))).sum(1) > 0
     cosines = (vectors * (members @ unit(members.T @ vectors))).sum(1)
     usual = members @ (cosines @ members / members.sum(0))
-    return (subjects.sum(1) > 0) & ~shares_a_subject & (cosines <= usual)
+    is_alone = members @ members.sum(0) == 1
+    return ~shares_a_subject & (cosines <= usual) & ~is_alone

@@ -24,7 +24,7 @@ _ANSWERS = """
     synpunkt* uwag* zdania názor* părere mišljenj* думки pendapat komen ulasan maoni تعليق* تعلیق*
     نظری הערות মন্তব্য تبصرہ betreff objet asunto oggetto assunto onderwerp aihetta konu ämne emne
     tematu темы angabe* angegeben especificad* précisé renseigné specificat* указан* sanottavaa
-    lisättävää wiem tiedä tudom știu znam знаю знам ξέρω tahu biết أعرف أعلم יודע יודעת
+    verbatim lisättävää wiem tiedä tudom știu znam знаю знам ξέρω tahu biết أعرف أعلم יודע יודעת
 """
 # ...but a firm can also fail to give these.
 _REPLIES = """
@@ -39,15 +39,17 @@ _REPLIES = """
 """
 # These add no subject.
 _OTHERS = """
-    a an the this to is was has have been did do does left for written user respondent customer
-    participant author field further i wish want would rather prefer ada ole mam mám am yhtään jag
-    jeg har saya có lo wurde frage es se ha il de di er лично у меня لدي يوجد لي ندارم کوئی কোন কোনো
+    a an the this to is was has have been did do does left leave for written user respondent
+    customer participant author field further i wish want would rather prefer ada ole mam mám am
+    yhtään jag jeg har saya có lo wurde frage es se ha il de di er лично у меня لدي يوجد لي
+    ندارم کوئی কোন কোনো
 """
 # One word, or words that cannot be told apart by spaces.
 _WHOLE = listed("""
     did not answer, not answered, unanswered question, declined to answer, refused to answer
     chose not to answer, prefer not to respond, no answer given, no answer provided, left blank
-    no response provided, unspecified, untitled, en osaa sanoa, eos, ei mitään, yorumsuz
+    no response provided, not asked, intentionally left blank, nie udzielono odpowiedzi
+    回答なし, 댓글 없음, unspecified, untitled, en osaa sanoa, eos, ei mitään, yorumsuz
     vet inte, jag vet inte, vet ej, vet ikke, ved ikke, ei tea, ne vem, hindi ko alam
     bilmiyorum, hiçbiri, yok, belirtilmemiş, brak, nic, nie dotyczy, nevím, neviem, ingenting, inget
     nimic, semmi, nincs, nežinau, nezinu, τίποτα, нічого, немає, tidak ada, tiada, không có, sijui
@@ -76,7 +78,7 @@ _WHOLE_TEXTS = frozenset(plain_spelling(phrase).replace(" ", "") for phrase in _
 _WHOLE_WORDS = frozenset(" ".join(map(plain_spelling, _WHOLE)).split()) | _WHOLE_TEXTS
 # The letters stand for their scripts.
 CUES = Cues(
-    "[(<{（【éčşασдяאلمनệ가모없해无未此件", sorted({*_NEGATIONS, *map(plain_spelling, _WHOLE)})
+    "[(<{（【éčşασдяאلمनệ가모없해댓无未此件回", sorted({*_NEGATIONS, *map(plain_spelling, _WHOLE)})
 )
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from topicgraph.text.terms.grammar import NEGATIONS
 from topicgraph.topics.naming.term_table import Term, TopicTerms, word_roots
 
 # One scale a line. The words on either side of | are opposites, and so is a word's negation.
@@ -12,6 +13,7 @@ _SCALES = """
     helpful friendly polite | unhelpful unfriendly rude
     fast quick | slow
     easy | difficult
+    reliable | unreliable
     clean | dirty
     cheap | expensive overpriced
     quiet | noisy loud
@@ -20,6 +22,7 @@ _SCALES = """
     works working |
     gut gute toll super | schlecht schlechte schrecklich
     freundlich | unfreundlich
+    zufrieden | unzufrieden
     bueno buena buen excelente | malo mala mal pésimo
     bon bonne | mauvais mauvaise nul
     buono ottimo | cattivo pessimo
@@ -29,11 +32,20 @@ _SCALES = """
 """
 _SIDES = [[side.split() for side in line.split("|")] for line in _SCALES.strip().splitlines()]
 _SCALE_OF = {word: sides for pair in _SIDES for sides in (pair, pair[::-1]) for word in sides[0]}
+_SIDE_OF = {word: 1 - 2 * side for pair in _SIDES for side in (0, 1) for word in pair[side]}
 # "Nothing excellent service" answers a question, and lacks its comma.
 _ANSWERS = ("no ", "nothing ")
 # The texts that disagree must be this many, this share of those that agree, and this many times as
 # common as in other topics.
 _FEWEST, _LEAST_SHARE, _LEAST_LIFT = 2, 0.02, 2
+
+
+def side_of(term: str) -> int:
+    """1 for a word of praise and -1 for one of blame; the other way round if it is negated."""
+    *before, word = term.split()
+    if word not in _SIDE_OF or (before and not NEGATIONS.issuperset(before)):
+        return 0
+    return -_SIDE_OF[word] if before else _SIDE_OF[word]
 
 
 def with_dissent(name: str, topic: TopicTerms) -> str:
