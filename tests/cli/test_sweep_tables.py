@@ -15,8 +15,9 @@ from topicgraph.sweeps.sweep_outputs import write_sweep
 GOOD, CLOSE, POOR = [0.50, 0.51, 0.52], [0.44, 0.49, 0.54], [0.10, 0.12, 0.14]
 
 
-def jobs(model, values, key="nmi", task="", warm_start=None, ranking="weight"):
+def jobs(model, values, key="nmi", task="", warm_start=None, ranking="weight", words=9):
     shared = {"num_topics": 2, "compression": 0.5, "warm_start": warm_start, "ranking": ranking}
+    shared["num_words"] = words
     shared["protocol"] = {"compression": "Bits.", key: "A score."}
     topics = [{"topic": "0", "topic_id": "T1", "name": "", "size": "9", "words": "a b"}]
     return [
@@ -121,6 +122,14 @@ def test_rows_of_two_rankings_are_marked_wherever_they_are_shown():
         assert "rank their words differently: Stability, NPMI." in text
     second = read_json("sweep.json")["settings"][1]
     assert (second["ranking"], "npmi" in second["p_values"]) == ("weight", False)
+
+
+def test_rows_of_two_vocabularies_are_marked_within_a_block_only():
+    markdown, _ = tables(jobs("a", GOOD, "npmi", words=30), jobs("b", POOR, "npmi"))
+    assert "0.120 ± 0.020†" in markdown
+    assert "give all one text.min_df" in markdown
+    apart = jobs("c", GOOD, "npmi", task="x", words=30)
+    assert "†" not in tables(jobs("a", GOOD, "npmi"), jobs("b", POOR, "npmi"), apart)[0]
 
 
 def test_another_blocks_ranking_does_not_stop_a_test():

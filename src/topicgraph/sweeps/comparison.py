@@ -1,6 +1,6 @@
 """What the jobs of a sweep show together, and the topic count that they speak for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -120,17 +120,22 @@ class Sweep:
 
     @property
     def mixes_rankings(self) -> bool:
-        return bool(unlike_scores(self.finished))
+        return _mix_rankings(self.finished)
 
     @property
     def caution(self) -> str:
-        """Why some scores of a sweep that mixes rankings must not be compared."""
+        """Why some of its scores must not be compared; ``""`` if all may."""
         unlike = unlike_scores(self.finished)
         names = ", ".join(name for key, name in self.scores.items() if key in unlike)
-        return (
-            f"Not comparable between rows that rank their words differently: {names}. "
-            "A ranking alone changes them. To compare the models, give all one model.ranking; "
-            f"a model that ranks by {TermCounts.ranking} has no other."
+        if self.mixes_rankings:
+            return (
+                f"Not comparable between rows that rank their words differently: {names}. "
+                "A ranking alone changes them. To compare the models, give all one model.ranking; "
+                f"a model that ranks by {TermCounts.ranking} has no other."
+            )
+        return names and (
+            f"Not comparable between rows whose vocabularies differ: {names}. "
+            "To compare the models, give all one text.min_df."
         )
 
     def is_recommended(self, setting: Setting) -> bool:
@@ -158,13 +163,20 @@ def summarize(jobs: list[Job]) -> Sweep:
     return Sweep(swept, settings, [job for job in jobs if job.error])
 
 
-def unlike_scores(settings: Iterable[Setting]) -> frozenset[str]:
-    """The scores that differ between these settings for their rankings of words alone."""
-    rankings = {setting.ranking for setting in settings}
-    if len(rankings) < 2:
+def unlike_scores(settings: Sequence[Setting]) -> frozenset[str]:
+    """The scores that differ between these settings for their rankings or vocabularies alone."""
+    sizes = {(one.jobs[0].task, one.jobs[0].metrics.get("num_words")) for one in settings}
+    if len(sizes) > len({task for task, _ in sizes}):
+        return _OF_TOP_WORDS | {"compression", "perplexity"}
+    if not _mix_rankings(settings):
         return frozenset()
     # A model that counts its terms may read phrases, and so has other texts to compress.
-    return _OF_TOP_WORDS | {"compression"} if TermCounts.ranking in rankings else _OF_TOP_WORDS
+    has_counts = any(setting.ranking == TermCounts.ranking for setting in settings)
+    return _OF_TOP_WORDS | {"compression"} if has_counts else _OF_TOP_WORDS
+
+
+def _mix_rankings(settings: Sequence[Setting]) -> bool:
+    return len({setting.ranking for setting in settings}) > 1
 
 
 def recommend(series: list[Setting]) -> Recommendation:

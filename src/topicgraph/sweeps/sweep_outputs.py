@@ -97,7 +97,7 @@ def print_sweep(sweep: Sweep, console: Console) -> None:
     """Everything goes through ``Text``, so that nothing of the user's is read as markup."""
     if sweep.finished:
         console.print(_table(sweep))
-    if sweep.mixes_rankings:
+    if sweep.caution:
         console.print(Text(sweep.caution), soft_wrap=True)
     for job in sweep.failures:
         which = one_line(f"Job {job.name} failed: {label(sweep.swept_values(job))}")

@@ -46,7 +46,7 @@ def write_tables(sweep: Sweep, folder: Path) -> None:
     notes = [_METHOD]
     if any(setting.warm_start != "no" for setting in sweep.finished):
         notes.append(_WARM)
-    if any(unlike_scores(setting for setting, _ in block) for block in blocks):
+    if any(unlike_scores([setting for setting, _ in block]) for block in blocks):
         notes.append(f"{_UNLIKE} {sweep.caution}")
     for name, render in zip(TABLE_FILES, (_markdown, _latex), strict=True):
         with atomic_path(folder / name) as scratch:
