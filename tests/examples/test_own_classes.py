@@ -66,3 +66,13 @@ def test_a_decoder_without_a_weight_works_to_the_end(notebook, tmp_path):
     assert loaded.top_words() == model.top_words()
     assert copy.deepcopy(model).top_words() == model.top_words()  # As a pickle takes its state.
     assert loaded.score(HELD_OUT) > -np.log(len(model.vocabulary_))
+
+
+def test_a_decoder_without_a_weight_refuses_a_warm_start(notebook):
+    class Warm(notebook["TiedWords"]):
+        def __init__(self, *args, **options):
+            super().__init__(*args, **options)
+            self.init = "spectral"
+
+    with pytest.raises(TopicGraphError, match="no weight.*random"):
+        TopicModel(Warm, 3, max_epochs=1, device="cpu").fit(TEXTS)

@@ -9,10 +9,12 @@ import torch
 from torch import Tensor
 
 from topicgraph.discovery.thresholds import DiscoveryOptions
+from topicgraph.errors import TopicGraphError
 from topicgraph.graphs.bags import Bags, Documents
 from topicgraph.nn import TopicHead
 from topicgraph.topics.ranking import Ranking
 from topicgraph.training.data import OptimizerName, TrainingData
+from topicgraph.wording import hint
 
 Init = Literal["spectral", "random", "distilled"]
 
@@ -122,6 +124,11 @@ class TopicModule(torch.nn.Module):
 
     def start_from(self, start: WarmStart, documents: Documents) -> None:
         """Take first weights from the clusters. The encoder is then fitted to them."""
+        if not hasattr(self.head.decoder, "weight"):
+            raise TopicGraphError(
+                "This model's decoder has no weight for a clustering to set: ",
+                hint("set {model.init=random}, or give the model its own start_from."),
+            )
         counts = start.word_counts + 0.05
         logits = (counts / counts.sum(0)).log()
         self.head.decoder.weight.data.copy_(logits - logits.mean())
