@@ -74,5 +74,5 @@ def test_a_decoder_without_a_weight_refuses_a_warm_start(notebook):
             super().__init__(*args, **options)
             self.init = "spectral"
 
-    with pytest.raises(TopicGraphError, match="no weight.*random"):
+    with pytest.raises(TopicGraphError, match=r"no weight.*random"):
         TopicModel(Warm, 3, max_epochs=1, device="cpu").fit(TEXTS)
