@@ -184,8 +184,8 @@ def test_german_marks_have_the_best_first():
 
 
 def test_a_missing_nps_is_explained():
-    assert "not whole" in read_scores(NPS | {"7.5": 1}).notes[1]
-    assert "gives an NPS" in read_scores(counted(*[25] * 10)).notes[1]
+    assert "not whole" in read_scores(NPS | {"7.5": 1}).notes[0]
+    assert "gives an NPS" in read_scores(counted(*[25] * 10)).notes[0]
 
 
 def test_a_stated_scale_wins():

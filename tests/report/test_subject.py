@@ -7,7 +7,7 @@ import pytest
 
 from reviews import THEMES
 from topicgraph import TopicModel
-from topicgraph.analysis.subject import reviewed_thing
+from topicgraph.analysis.subject import is_kind_of, reviewed_thing
 from topicgraph.text.corpus import Corpus
 
 
@@ -24,6 +24,11 @@ def test_the_thing_is_everywhere(topics, silent_texts, rival, expected):
     said = [[0, 1]] * rival + [[0]] * (6 - rival) + [[2]] * silent_texts
     presence = Corpus.from_lists(said).presence
     assert reviewed_thing(presence, presence, np.array(topics + [3] * silent_texts)) == expected
+
+
+def test_a_kind_of_the_thing_is_the_thing_and_a_part_of_it_is_not():
+    names = ["hotel", "star hotel", "parking at hotel", "hotel room", "aparthotel"]
+    assert [name for name in names if is_kind_of(name, "hotel")] == names[:2]
 
 
 def test_the_hotel_is_not_what_to_fix_first(tmp_path):

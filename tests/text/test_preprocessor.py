@@ -132,7 +132,7 @@ def test_every_benchmark_token_survives(data_dir, name):
     ("docs", "options", "message"),
     [
         ([], {}, "no documents"),
-        (["", None, "🙂"], {}, "None of the 3 documents.*text_column"),
+        (["", None, "🙂"], {}, "No document holds a word.*text_column"),
         (["the of", "and a"], {}, "only stop words.*language='none'"),
         (TICKETS, {"min_df": 2}, "stop words took 2, min_df=2 took 4.*lower min_df"),
         (["card"] * 4, {"max_df": 0.5}, "max_df=2 took 1.*raise max_df"),

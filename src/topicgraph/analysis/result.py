@@ -12,7 +12,7 @@ from scipy import sparse
 from topicgraph.analysis.drivers import Drivers
 from topicgraph.analysis.history.past import Past
 from topicgraph.analysis.opinions import Opinions, Stances
-from topicgraph.analysis.subject import reviewed_thing
+from topicgraph.analysis.subject import is_kind_of, reviewed_thing
 from topicgraph.analysis.to_code import RowsToCode
 from topicgraph.analysis.totals import Placed, Totals, of_parents
 from topicgraph.io.records import ROLES, Records
@@ -206,7 +206,7 @@ class Result(Placed):
         if cut := self.passages:
             thing = reviewed_thing(self.corpus.presence, cut.corpus.presence, cut.assignments)
             if thing is not None:
-                found |= [f" {head}".endswith(f" {self.vocabulary[thing]}") for head in heads]
+                found |= [is_kind_of(head, self.vocabulary[thing]) for head in heads]
         return found
 
     @cached_property

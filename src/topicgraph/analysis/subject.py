@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from topicgraph.text.terms.grammar import LINKS
+
 _IN_TEXTS = 2 / 3
 _LEAD = 1.25  # over the next commonest term, in passages
 
@@ -23,3 +25,8 @@ def reviewed_thing(
     its_topics = topics[passages[:, [term]].nonzero()[0]]
     is_spread = 2 * np.bincount(its_topics + 1).max(initial=0) < len(its_topics)
     return term if is_pervasive and leads and is_spread else None
+
+
+def is_kind_of(name: str, thing: str) -> bool:
+    """True of "hotel" and "star hotel", but not of "parking at hotel"."""
+    return f" {name}".endswith(f" {thing}") and frozenset(LINKS).isdisjoint(name.split())

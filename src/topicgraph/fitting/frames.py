@@ -131,8 +131,12 @@ def named(topics: Topics, frame: CodeFrame) -> Topics:
         entries.append(topic)
     if any(code.parent for code in frame.codes):  # The user's tree is theirs alone.
         for number, topic in enumerate(entries):
-            parent = (codes[number].parent or topic.name) if topic.is_code else "Outside the frame"
-            entries[number] = replace(topic, parent=str(parent))
+            parent = (
+                (codes[number].parent or codes[number].name)
+                if topic.is_code
+                else "Outside the frame"
+            )
+            entries[number] = replace(topic, parent=parent)
     return replace(topics, entries=tuple(entries))
 
 

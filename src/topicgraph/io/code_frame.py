@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -162,8 +161,12 @@ def _are_parents_written_once(rows: Sequence[Sequence[str]], columns: dict[str, 
 
 
 def _filled_down(rows: Sequence[Sequence[str]], place: int) -> list[Sequence[str]]:
-    cells = accumulate((row[place].strip() for row in rows), lambda above, own: own or above)
-    return [[*row[:place], cell, *row[place + 1 :]] for row, cell in zip(rows, cells, strict=True)]
+    filled: list[Sequence[str]] = []
+    parent = ""
+    for row in rows:
+        parent = row[place].strip() or parent
+        filled.append([*row[:place], parent, *row[place + 1 :]])
+    return filled
 
 
 def _singular(heading: str) -> str:

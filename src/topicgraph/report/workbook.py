@@ -175,7 +175,7 @@ def _topics(result: Result, examples: bool) -> Sheet:
         "original_parent": result.parents,
         "share": result.shares.tolist(),
         **{
-            name: np.where(np.isnan(cells), None, cells).tolist()
+            name: np.where(np.isnan(cells), np.array(None), cells).tolist()
             for name, cells in tone_columns(result).items()
         },
         "words": [", ".join(words[:WORDS_SHOWN]) for words in result.top_words],

@@ -113,18 +113,23 @@ class Tally:
         is_recommendation = scale.has_ends and (scale.low, scale.high) == (0, 10)
         return is_recommendation and self.is_whole and not scale.lower_is_better
 
+    def _why_no_nps(self, scale: Scale) -> str:
+        """For a scale on which one may have been expected."""
+        if not scale.has_ends or scale.high != 10 or scale.lower_is_better:
+            return ""
+        if scale.low == 1:
+            return hint(" If it starts at 0, {report.score_scale=0-10} gives an NPS.")
+        return "" if self.is_whole else " There is no NPS, since some are not whole numbers."
+
     def notes(self, scale: Scale) -> list[str]:
         """All that was decided or left out. They quote no cell."""
         low, high = self.ends(scale)
         best = low if scale.lower_is_better else high
-        notes = [
+        reading = (
             f"Read '{scale.name}' as a score from {low:g} to {high:g}, where {best:g} is best; "
             f"{self.scored:,} of {counted(self.rows, 'row')} have one."
-        ]
-        if scale.has_ends and (low, high) == (1, 10) and not scale.lower_is_better:
-            notes.append(hint("If it starts at 0, {report.score_scale=0-10} gives an NPS."))
-        if scale.has_ends and (low, high) == (0, 10) and not self.is_whole:
-            notes.append("There is no NPS, since some scores are not whole numbers.")
+        )
+        notes: list[str] = [Message(reading, self._why_no_nps(scale))]
         if self.converted:
             notes.append(
                 f"Converted {counted(self.converted, 'score')} to one out of {scale.top:g}."
