@@ -52,8 +52,10 @@ ROWS = {
 }
 """Each row's overrides for ``python -m topicgraph.run``, cheapest first."""
 TOPMOST_CORPORA = ("googlenews", "stackoverflow")
-TOPMOST_EPOCHS = {"etm": 20, "ecrtm": 20, "tsctm": 20, "fastopic": 50}
-"""How long both sides train in ``topmost_oracle.py fits``."""
+BESIDE_TOPMOST = {name: name for name in ("etm", "ecrtm", "tsctm")} | {
+    "fastopic": "fastopic_sentences"
+}
+"""The row of ours that reads what TopMost's model reads."""
 
 
 @cache
@@ -155,12 +157,12 @@ def zoo_table(score: str) -> list[Row]:
 
 
 def topmost_table() -> list[Row]:
-    table = [["Model", "Corpus", "Epochs", "NMI, ours", "TopMost", "Diversity, ours", "TopMost"]]
-    for model, epochs in TOPMOST_EPOCHS.items():
+    table = [["Model", "Corpus", "NMI, ours", "TopMost", "Diversity, ours", "TopMost"]]
+    for model, ours in BESIDE_TOPMOST.items():
         for corpus in TOPMOST_CORPORA:
-            sides = [read(corpus, f"{model}_{epochs}_{side}") for side in ("ours", "topmost")]
+            sides = [read(corpus, ours), read(corpus, f"{model}_topmost")]
             cells = [cell(side, score) for score in ("NMI", "Diversity") for side in sides]
-            table.append([f"`{model}`", CORPORA[corpus], str(epochs), *cells])
+            table.append([f"`{model}`", CORPORA[corpus], *cells])
     return table
 
 

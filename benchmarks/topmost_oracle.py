@@ -1,7 +1,7 @@
 """ETM, ECRTM, TSCTM and FASTopic against their reference, TopMost.
 
 ``losses`` gives both the same weights and a tiny batch, and compares the losses and their
-gradients. ``fits`` trains both for the same epochs on two STTM corpora, and keeps records as
+gradients. ``fits`` trains both with their defaults on two STTM corpora, and keeps records as
 sttm.py does. Both need ``pip install --no-deps topmost==1.0.2 fastopic==1.0.1``.
 """
 
@@ -26,6 +26,7 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.vectors.teacher import load_teacher
 from topicgraph.vectors.word_vectors import load_word_vectors
 
+EPOCHS = 200  # TopMost's default
 REFERENCES = {
     "etm": "topmost.models.basic.ETM:ETM",
     "ecrtm": "topmost.models.basic.ECRTM.ECRTM:ECRTM",
@@ -139,10 +140,9 @@ def sentence_vectors(corpus):
     return load_teacher(None, True, "cpu").encode(texts)
 
 
-def fit_ours(name, corpus, epochs, seed):
+def fit_ours(name, corpus, seed):
     embeddings = sentence_vectors(corpus) if name == "fastopic" else None
-    overrides = f"{sttm.ROWS[name]} trainer.max_epochs={epochs} trainer.patience=0"
-    return sttm.measure(corpus, overrides, seed, embeddings)
+    return sttm.measure(corpus, sttm.ROWS[name], seed, embeddings)
 
 
 def new_reference(name, corpus, vocabulary):
@@ -160,7 +160,7 @@ def new_reference(name, corpus, vocabulary):
     return kind(len(vocabulary), num_topics=sttm.NUM_TOPICS, pretrained_WE=start)
 
 
-def fit_topmost(name, corpus_name, epochs, seed):
+def fit_topmost(name, corpus_name, seed):
     """As its trainers do: Adam at 0.002, on batches of 200 texts, or for FASTopic on all."""
     texts = sttm.corpus_of(corpus_name).texts
     vocabulary = sorted({word for text in texts for word in text})
@@ -172,7 +172,7 @@ def fit_topmost(name, corpus_name, epochs, seed):
     model = new_reference(name, corpus, vocabulary)
     optimizer = torch.optim.Adam(model.parameters(), 0.002, fused=True)
     start = time.process_time()
-    for _ in range(epochs):
+    for _ in range(EPOCHS):
         if name == "fastopic":
             batches = [(counts, vectors)]
         else:
@@ -188,7 +188,7 @@ def fit_topmost(name, corpus_name, epochs, seed):
     topics = [[vocabulary[word] for word in row] for row in best]
     return {
         "word_vectors": "minilm" if name in ("etm", "ecrtm") else None,
-        "epochs": epochs,
+        "epochs": EPOCHS,
         "cpu_seconds": round(time.process_time() - start, 1),
         **sttm.scored(corpus_name, theta.argmax(1).numpy(), topics),
     }
@@ -198,11 +198,10 @@ def compare_fits(names, seeds):
     """Make the runs that have no record yet."""
     torch.set_flush_denormal(True)  # Or tiny numbers slow the reference's Sinkhorn steps down.
     for seed, name, corpus in product(seeds, names, sttm.TOPMOST_CORPORA):
-        epochs = sttm.TOPMOST_EPOCHS[name]
-        for side, fit in (("ours", fit_ours), ("topmost", fit_topmost)):
-            path = sttm.record_path(corpus, f"{name}_{epochs}_{side}", seed)
+        for row, fit in ((sttm.BESIDE_TOPMOST[name], fit_ours), (f"{name}_topmost", fit_topmost)):
+            path = sttm.record_path(corpus, row, seed)
             if not path.exists():
-                sttm.keep(path, fit(name, corpus, epochs, seed))
+                sttm.keep(path, fit(name, corpus, seed))
     sttm.write_tables()
 
 

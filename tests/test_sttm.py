@@ -44,7 +44,7 @@ def test_a_rows_records_are_of_its_settings_and_of_the_protocols_size(sttm):
         record = json.loads(path.read_bytes())
         corpus, row, seed = path.stem.split("-")
         assert len(record["topics"]) == sttm.NUM_TOPICS
-        if not row.endswith(("_ours", "_topmost")):
+        if not row.endswith(("_sentences", "_topmost")):
             assert record["overrides"] == sttm.command(corpus, sttm.ROWS[row], int(seed))
 
 

@@ -29,4 +29,4 @@ def reviewed_thing(
 
 def is_kind_of(name: str, thing: str) -> bool:
     """True of "hotel" and "star hotel", but not of "parking at hotel"."""
-    return f" {name}".endswith(f" {thing}") and frozenset(LINKS).isdisjoint(name.split())
+    return f" {name}".endswith(f" {thing}") and LINKS.isdisjoint(name.split())
