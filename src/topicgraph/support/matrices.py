@@ -17,6 +17,7 @@ T = TypeVar("T")
 Meanwhile = Callable[[], object] | None
 
 _WORK_PER_THREAD = 20_000_000
+_BLOCK_ROWS = 4_096
 
 
 def unit(x: np.ndarray) -> np.ndarray:
@@ -56,6 +57,11 @@ def membership(clusters: np.ndarray, num_clusters: int) -> sparse.csr_array:
     offsets = np.concatenate([[0], np.cumsum(is_member)])
     arrays = (np.ones(offsets[-1], np.float32), clusters[is_member], offsets)
     return sparse.csr_array(arrays, shape=(len(clusters), num_clusters))
+
+
+def row_blocks(count: int) -> list[slice]:
+    """So that the steps of a sum on a large table need no copies of all of it."""
+    return [slice(row, min(row + _BLOCK_ROWS, count)) for row in range(0, count, _BLOCK_ROWS)]
 
 
 def thread_count() -> int:

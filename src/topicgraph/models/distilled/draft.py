@@ -80,9 +80,8 @@ class Draft:
 
     def finished(self, targets: np.ndarray | None) -> tuple[TextSpace, np.ndarray]:
         """The space and the sample's vectors, given a sentence vector for each taught text."""
-        table = self.table if targets is None else self._taught(targets)
-        has_vector = np.flatnonzero(table.any(1))
-        first = View.of(has_vector, table[has_vector]).centered_on(self.features)
+        first = View.of_table(self.table if targets is None else self._taught(targets))
+        first = first.centered_on(self.features)
         views, weights = zip((first, 1.0), *self.others, strict=True)
 
         scale = np.repeat(weights, [len(view.center) for view in views]).astype(np.float32)

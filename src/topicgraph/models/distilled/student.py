@@ -7,6 +7,8 @@ import numpy as np
 import scipy.linalg
 from scipy import sparse
 
+from topicgraph.support.matrices import row_blocks
+
 _PENALTY = 0.5
 _OWN_VECTORS = 0.5  # the kernel's weight of shared pieces, beside similar ones
 _PRIOR = 0.5  # of a teacher's vector is, before any learning, the sum of its tokens' vectors
@@ -60,9 +62,12 @@ class Student:
         prior = _PRIOR * into_targets
         dual = self._solve(targets - self._static @ prior)
 
-        vectors = _OWN_VECTORS * (self._features.T @ dual)
+        vectors = self._features.T @ dual
+        vectors *= _OWN_VECTORS
         projection = self._scale * (prior + self._static.T @ dual)
-        vectors[: len(self._table)] += self._table @ projection - self._mean @ projection
+        offset = self._mean @ projection
+        for rows in row_blocks(len(self._table)):
+            vectors[rows] += self._table[rows] @ projection - offset
         return vectors
 
 

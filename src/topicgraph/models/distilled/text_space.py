@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgraph.models.distilled.pieces import Pieces
-from topicgraph.support.matrices import multiply, unit, unit_rows
+from topicgraph.support.matrices import multiply, row_blocks, unit, unit_rows
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.terms.lookup import Lookup
 from topicgraph.text.tokens.scanner import keep_tokens
@@ -39,9 +39,19 @@ class View:
 
     @classmethod
     def of(cls, columns: np.ndarray, vectors: np.ndarray, ramp: Sequence[float] = ()) -> Self:
-        scales = (np.abs(vectors).max(1, keepdims=True) / 127 + 1e-20).astype(np.float32)
-        codes = np.rint(vectors / scales).astype(np.int8)
+        codes = np.empty(vectors.shape, np.int8)
+        scales = np.empty((len(vectors), 1), np.float32)
+        for rows in row_blocks(len(vectors)):
+            scales[rows] = np.abs(vectors[rows]).max(1, keepdims=True) / 127 + 1e-20
+            codes[rows] = np.rint(vectors[rows] / scales[rows])
         return cls(columns, codes, scales, np.zeros(vectors.shape[1], np.float32), list(ramp))
+
+    @classmethod
+    def of_table(cls, table: np.ndarray) -> Self:
+        """From a row for each feature, of zeros for one that has no vector."""
+        every = cls.of(np.arange(len(table)), table)
+        rows = np.flatnonzero(table.any(1))
+        return replace(every, columns=rows, codes=every.codes[rows], scales=every.scales[rows])
 
     def centered_on(self, features: sparse.csr_array) -> Self:
         """Not quite, so that texts that are all alike still have a direction."""
