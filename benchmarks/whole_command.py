@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from unittest.mock import patch
 
@@ -88,13 +89,15 @@ def fitting(corpus: str, repeats: int) -> dict[str, object]:
         run(code, texts[:WARMING_ROWS].str[:200])
     runs = [(*run(OURS, texts), *run(peer, texts)) for _ in range(repeats)]
     ours, peak, theirs, _ = map(statistics.median, zip(*runs, strict=True))
+    with ProcessPoolExecutor(1) as apart:  # A child's peak starts at that of this process.
+        teachers = apart.submit(teachers_seconds, texts).result()
     return {
         "Corpus": corpus,
         "Rows": f"{len(texts):,}",
         "topicgraph, s": ours,
         "BERTopic, s": theirs,
         "Ratio": theirs / ours,
-        "The teacher alone, s": teachers_seconds(texts),
+        "The teacher alone, s": teachers,
         "Our peak, GB": peak,
     }
 
