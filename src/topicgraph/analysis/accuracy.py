@@ -93,7 +93,8 @@ def accuracy_of(result: Result) -> Accuracy | None:
 
 def is_held_up(result: Result) -> bool:
     """Whether rows of the audit are coded, but none counts, for those skipped above them."""
-    audited = audited_rows(result)
+    if not (audited := audited_rows(result)):
+        return False
     return bool(is_in_doubt(result)[list(audited)].any()) and not len(random_rows(result, audited))
 
 

@@ -131,11 +131,8 @@ def named(topics: Topics, frame: CodeFrame) -> Topics:
         entries.append(topic)
     if any(code.parent for code in frame.codes):  # The user's tree is theirs alone.
         for number, topic in enumerate(entries):
-            parent = (
-                (codes[number].parent or codes[number].name)
-                if topic.is_code
-                else "Outside the frame"
-            )
+            code = codes.get(number)
+            parent = (code.parent or code.name) if code else "Outside the frame"
             entries[number] = replace(topic, parent=parent)
     return replace(topics, entries=tuple(entries))
 

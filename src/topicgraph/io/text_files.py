@@ -70,13 +70,9 @@ class TextFile:
 
     def cell_lines(self) -> Iterator[str]:
         """:meth:`lines` with any end, for a table. Where rows end in LF, a CRLF keeps its CR."""
-        if self.only is not None or not self.ends_in_lf():
-            yield from self.lines(any_end=True)
-            return
-        with self.open(newline="") as text:
-            for line in text:
-                if line != "\ufeff" and line != "\x1a":
-                    yield line.rstrip("\r\n").lstrip("\ufeff") + "\r" * line.endswith("\r\n")
+        if self.only is None and self.ends_in_lf():
+            return self._all_lines(any_end=True, keeps_cr=True)
+        return self.lines(any_end=True)
 
     def ends_in_lf(self) -> bool:
         """Whether the first line does."""
@@ -92,18 +88,18 @@ class TextFile:
         with self.open(newline="") as text:
             return text.read(2**16)
 
-    def _all_lines(self, any_end: bool) -> Iterator[str]:
+    def _all_lines(self, any_end: bool, keeps_cr: bool = False) -> Iterator[str]:
         start = self._start()
         is_doubled = self.has_doubled_ends()
         is_mac = start.count("\r") - start.count("\r\n") > start.count("\n")
-        with self.open(None if (any_end or is_mac) and not is_doubled else "\n") as text:
+        with self.open("" if (any_end or is_mac) and not is_doubled else "\n") as text:
             for line in text:
                 # Files that were joined end to end have byte-order marks in the middle.
                 bare = line.rstrip("\r\n").lstrip("\ufeff")
                 if is_doubled and any_end:
                     yield from bare.split("\r")
                 elif line != "\ufeff" and line != "\x1a":  # DOS ends a file with Ctrl-Z.
-                    yield bare
+                    yield bare + "\r" if keeps_cr and line.endswith("\r\n") else bare
 
 
 def text_file(path: Path, encoding: str | None = None) -> TextFile:

@@ -83,11 +83,12 @@ def _tally(run: Run, parts: np.ndarray, num_parts: int, heirs: np.ndarray) -> Ta
     topics = topics[is_kept]
     tones = marks.tones[is_kept]
 
-    answered = np.flatnonzero(marks.answered)
-    whole = _sums(run, answered, parts[answered], tones, parts[rows], (num_parts,))
-    # A person who gave no answer still gave a score.
-    everyone = _sums(run, np.arange(len(parts)), parts, tones, parts[rows], (num_parts,))
-    whole = replace(whole, scores=everyone.scores, scored=everyone.scored)
+    # A person who gave no answer is not counted, but still gave a score.
+    whole = replace(
+        _sums(run, np.arange(len(parts)), parts, tones, parts[rows], (num_parts,)),
+        sizes=np.bincount(parts[marks.answered], minlength=num_parts),
+        fitting=np.bincount(parts[marks.answered & marks.fits], minlength=num_parts),
+    )
 
     cells = parts[rows] * num_topics + topics
     once: np.ndarray | slice = slice(None)

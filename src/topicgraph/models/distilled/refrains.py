@@ -31,7 +31,7 @@ def part_refrains(
 
     ``clusters`` has that of each different passage at ``rows``, or -1.
     """
-    subjects = _subject_terms(data).select(rows)
+    subjects = _subject_terms(data, rows)
     weights = np.array([data.writers.get(gist(data.texts[row]), 1) for row in rows])
     is_stray = _is_out_of_place(clusters, vectors, subjects.presence)
     strays = np.flatnonzero((weights > 1) & is_stray & (subjects.lengths > 0))
@@ -62,7 +62,7 @@ def part_stock_answers(
     is_stock = copies >= max(_STOCK_SHARE * copies.sum(), _STOCK_COPIES * np.median(copies))
     if not is_stock.any():
         return clusters
-    subjects = _subject_terms(data).select(rows).presence
+    subjects = _subject_terms(data, rows).presence
     strays = np.flatnonzero(is_stock & _is_out_of_place(clusters, vectors, subjects))
     parted = clusters.copy()
     _, themes = connected_components(subjects[strays] @ subjects[strays].T)
@@ -70,11 +70,12 @@ def part_stock_answers(
     return parted
 
 
-def _subject_terms(data: TrainingData) -> Corpus:
-    """The texts without filler, and without words of praise or blame."""
+def _subject_terms(data: TrainingData, rows: np.ndarray) -> Corpus:
+    """The texts at ``rows`` without filler, and without words of praise or blame."""
     known = judgements(*data.languages)
     is_subject = [term_weight(t) == 1 and not known.first_in(t) for t in data.vocabulary]
-    return keep_tokens(data.corpus, np.array(is_subject, bool)[data.corpus.token_ids])
+    texts = data.corpus.select(rows)
+    return keep_tokens(texts, np.array(is_subject, bool)[texts.token_ids])
 
 
 def _is_out_of_place(
