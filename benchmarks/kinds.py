@@ -77,6 +77,12 @@ def copies(seed: int) -> Scores:
     return unchanged_by(texts, [texts * 30], seed)
 
 
+def near_copies(seed: int) -> Scores:
+    texts = corpora.sampled("banking77", 1000).texts
+    forms = ("{}", "Hi, {}", "{} Thanks", "URGENT {} asap")
+    return unchanged_by(texts, [[form.format(text) for text in texts for form in forms]], seed)
+
+
 def links(seed: int) -> Scores:
     texts = corpora.filler().texts
     linked = corpora.with_links(texts)
@@ -111,6 +117,7 @@ KINDS: dict[str, Callable[[int], Scores]] = {
     "mixed": partial(mixed, "text"),
     "mixed-passages": partial(mixed, "passage"),
     "copies": copies,
+    "near-copies": near_copies,
     "links": links,
     "one-row-less": one_row_less,
     "unseen-domains": unseen_domains,

@@ -68,6 +68,11 @@ def shuffled_words(seed: int) -> dict[str, Any]:
     return run([" ".join(part) for part in np.array_split(words, len(texts))], seed)
 
 
+def random_words(seed: int) -> dict[str, Any]:
+    words = " ".join(corpora.load("clinc150").texts).split()
+    return run(list(map(" ".join, np.random.default_rng(seed).choice(words, (400, 10)))), seed)
+
+
 def untrained_network(seed: int) -> dict[str, Any]:
     settings = {"model": "prodlda", "model_options": {"init": "random"}, "max_epochs": 0}
     return run(corpora.load("laptops").texts, seed, **settings)
@@ -90,6 +95,7 @@ SPOILED: dict[str, Run] = {
     "random-teacher": random_teacher,
     "teacher-of-lengths": teacher_of_lengths,
     "shuffled-words": shuffled_words,
+    "random-words": random_words,
     "untrained-network": untrained_network,
 }
 

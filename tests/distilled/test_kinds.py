@@ -91,6 +91,31 @@ def test_copies_change_sizes_and_not_topics(filler):
     assert ari(fit(*filler).predict(filler), fit(*filler * 20).predict(filler)) > 0.95
 
 
+@pytest.mark.parametrize(
+    "forms",
+    [("{}", "{} Thanks", "Hi, {}", "{} please"), ("URGENT {}", "{} asap", "Re: {}", "{} 😡")],
+)
+def test_nor_do_near_copies(filler, forms):
+    model = fit(*(form.format(text) for text in filler for form in forms))
+    assert abs(len(model.topic_names_) - len(fit(*filler).topic_names_)) <= 1
+    assert ari(fit(*filler).predict(filler), model.predict(filler)) > 0.9
+
+
+def test_a_stamp_on_every_row_is_no_theme_and_names_nothing(filler, tmp_path):
+    model = TopicModel()
+    stamped = [f"{text} (ref {1000 + row})" for row, text in enumerate(filler)]
+    metrics = model.write_results(stamped, tmp_path, fit=True, workbook=False)
+    assert metrics["health"] == []
+    assert [words for words in model.top_words(5) if "ref" in words] == []
+
+
+def test_texts_of_random_words_are_not_trusted(data_dir, tmp_path):
+    words = " ".join(raw(data_dir, "clinc150").text).split()
+    texts = list(map(" ".join, np.random.default_rng(0).choice(words, (400, 12))))
+    metrics = TopicModel().write_results(texts, tmp_path, fit=True, workbook=False)
+    assert (metrics["trusted"], metrics["health"][0]["kind"]) == (False, "no_themes")
+
+
 def test_copies_change_no_topics_in_a_streamed_file(filler, monkeypatch, tmp_path):
     monkeypatch.setattr(intake, "IN_MEMORY", 10_000)
     monkeypatch.setattr(intake, "SAMPLE", 10_000)
@@ -100,9 +125,10 @@ def test_copies_change_no_topics_in_a_streamed_file(filler, monkeypatch, tmp_pat
     assert ari(fit(*filler).predict(filler), model.predict(filler)) > 0.9
 
 
-def test_an_answer_that_fills_many_rows_takes_over_no_topic(filler):
+@pytest.mark.parametrize("count", [None, 9])
+def test_an_answer_that_fills_many_rows_takes_over_no_topic(filler, count):
     stock = "Parking is too expensive"
-    found = fit(*filler, *[stock] * 100).predict([stock, *filler])
+    found = fit(*filler, *[stock] * 100, count=count).predict([stock, *filler])
     assert found[0] not in found[1:]
     assert ari(fit(*filler).predict(filler), found[1:]) > 0.85
 
@@ -123,6 +149,11 @@ def test_a_few_complaints_are_not_counted_under_praise(filler):
     blame = ["very bad", "I hate this app", "so bad", "hate this app"] * 2
     names = fit(*filler, *praise, *blame).assign(blame)["topic_name"]
     assert [name for name in names if "bad" not in name and "hate" not in name] == []
+
+
+def test_nor_are_two(filler):
+    model = fit(*filler, *["very good", "good app"] * 100, "very bad", "bad app")
+    assert model.predict(["very good"])[0] not in model.predict(["very bad", "bad app"])
 
 
 def test_nor_under_praise_that_the_teacher_takes_for_a_fact(filler):

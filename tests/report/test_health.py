@@ -54,6 +54,13 @@ def test_topics_that_share_a_keyword_are_one_theme():
     assert found(make_result(texts, labels))["dominant_theme"].topics == (0, 1, 2)
 
 
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_word_that_every_topic_has_alike_is_no_theme(step):
+    texts, labels = themed_texts([200] * 4)
+    texts[::step] = [f"ref {text}" for text in texts[::step]]
+    assert not found(make_result(texts, labels))
+
+
 def test_an_everyday_word_in_long_documents_is_no_theme():
     themes = [[f"theme{theme}word{word}" for word in range(100)] for theme in range(3)]
     texts, labels = themed_texts([100] * 3, themes, length=60)

@@ -32,6 +32,16 @@ def test_too_few_texts_are_said_to_prove_nothing():
     assert "too few to test" in what_was_checked(make_result(*themed_texts([30, 30])))
 
 
+def test_words_that_keep_no_company_are_no_themes():
+    vocabularies = [[f"theme{theme}word{word}" for word in range(100)] for theme in range(4)]
+    texts, themes = themed_texts([100] * 4, vocabularies, length=15)
+    assert "words go together" in what_was_checked(make_result(texts, themes))
+    assert doubts(make_result(texts, themes)) == []
+    words = np.random.default_rng(0).permutation(" ".join(texts).split())
+    shuffled = [" ".join(part) for part in np.array_split(words, len(texts))]
+    assert "no_themes" in doubts(make_result(shuffled, themes))
+
+
 def test_topics_drawn_by_lot_are_not_trusted():
     topics = np.random.default_rng(0).permutation(THEMES)
     assert doubts(make_result(TEXTS, topics)) == ["scattered_neighbors"]

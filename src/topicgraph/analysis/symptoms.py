@@ -65,13 +65,21 @@ def duplicates(result: Result) -> list[list[int]]:
 
 
 def pervading_word(result: Result) -> tuple[str, list[int]] | None:
-    """A word in a third of the documents, and the topics whose keyword it is, if they hold most."""
-    presence, _ = sample(result)
+    """A word in a third of the documents, and the topics whose keyword it is, if they hold most.
+
+    One that every topic has alike is a stamp, or the subject of the whole corpus, and no theme.
+    """
+    presence, assignments = sample(result)
     keywords = topic_keywords(result).tocsc()
+    member = members(assignments, result.num_topics)
+    sizes = member.sum(axis=1)
     counts = np.bincount(presence.indices, minlength=presence.shape[1])
     for word in np.flatnonzero(counts > presence.shape[0] / 3):
         topics = keywords[:, [word]].nonzero()[0]
-        if len(topics) > 1 and result.sizes[topics].sum() > result.sizes.sum() / 2:
+        expected = sizes * counts[word] / presence.shape[0]
+        is_rarer = (member @ presence[:, [word]]).toarray()[:, 0] < expected / 2
+        holds_most = len(topics) > 1 and result.sizes[topics].sum() > result.sizes.sum() / 2
+        if holds_most and is_rarer[sizes >= ENOUGH_DOCUMENTS].any():
             return result.vocabulary[word], sorted(topics.tolist())
     return None
 

@@ -17,20 +17,23 @@ from scipy.special import entr
 from topicgraph.analysis.finding import Finding, joined, named, refit_with
 from topicgraph.analysis.result import Result
 from topicgraph.metrics.neighbor_pairs import neighbor_agreement, neighbor_pairs
+from topicgraph.metrics.word_pairs import companionship
 from topicgraph.support.defaults import RECOMMENDED
 from topicgraph.support.matrices import membership
 from topicgraph.text.cleaning.links import without_links
 from topicgraph.text.strings import as_text, gist, text_hash
 from topicgraph.text.text_languages import UNKNOWN, language_shares, text_languages
+from topicgraph.text.tokens.scanner import keep_tokens
 from topicgraph.wording import Message, Setting, hint
 
 MIN_TEXTS = 100  # Fewer different texts prove nothing.
 MIN_TEACHER_AGREEMENT = 0.35
 MIN_WORD_AGREEMENT = 0.2
+MIN_COMPANIONSHIP = 1.4
 MAX_BY_LANGUAGE = 0.2
 MAX_BY_LENGTH = 0.5
 MAX_BY_LINKS = 0.4
-MIN_TEXTS_PER_TOPIC = 10  # different ones, where the usual text has copies
+MIN_TEXTS_PER_TOPIC = 8  # different ones, where the usual text has copies
 MAX_FOREIGN = 0.2  # of the texts, under a teacher that knows only English
 
 _SAMPLE = 2_000
@@ -53,6 +56,7 @@ class Evidence:
         usual_copies: The median text's rows.
         teacher_agreement: How far, beyond chance, the teacher's nearest texts share a topic.
         word_agreement: The same for the texts that share the most words.
+        companionship: How many times as many pairs of words keep company as by chance.
         by_language, by_length, by_links: How much of that trait of a text its topic gives away,
             beyond chance, from 0 to 1.
         not_english: The share of texts in another language.
@@ -62,6 +66,7 @@ class Evidence:
     usual_copies: int
     teacher_agreement: float | None = None
     word_agreement: float | None = None
+    companionship: float | None = None
     by_language: float | None = None
     by_length: float | None = None
     by_links: float | None = None
@@ -119,6 +124,12 @@ def doubts(result: Result) -> Iterator[Finding]:
             f"{result.num_topics:,} topics.",
             refit_with("Lower", enough) + ".",
         )
+    if _is_below(found.companionship, MIN_COMPANIONSHIP):
+        yield _doubt(
+            "no_themes",
+            "The words of these texts go together hardly more than shuffled words do.",
+            hint("Check that {dataset.text_column} holds what people wrote, and not test data."),
+        )
     if _is_below(found.teacher_agreement, MIN_TEACHER_AGREEMENT):
         yield _scattered("that the teacher finds alike", found.teacher_agreement)
     elif _is_below(found.word_agreement, MIN_WORD_AGREEMENT):
@@ -150,7 +161,7 @@ def checks_made(result: Result) -> list[str]:
     found = evidence_of(result)
     judges = {"the teacher": found.teacher_agreement, "their words": found.word_agreement}
     traits = {"language": found.by_language, "length": found.by_length, "links": found.by_links}
-    checks = []
+    checks = [] if found.companionship is None else ["words go together beyond chance"]
     if asked := [judge for judge, value in judges.items() if value is not None]:
         checks.append(f"texts that are alike by {joined(asked)} share a topic")
     if found.different_texts >= MIN_TEXTS:
@@ -229,11 +240,14 @@ def _measure(result: Result, copies: _Copies) -> Evidence:
     is_varied = np.quantile(lengths, 0.9) > 2 * np.quantile(lengths, 0.1)
     has_link = np.array([without_links(text) != text for text in texts])
     is_taught = result.metrics.get("teacher_texts", 0) >= MIN_TEXTS
+    terms = result.corpus.select(rows)
+    is_word = np.array([" " not in term for term in result.vocabulary])
     return Evidence(
         different_texts,
         usual_copies,
         teacher_agreement=result.metrics.get("teacher_agreement") if is_taught else None,
-        word_agreement=neighbor_agreement(neighbor_pairs(result.corpus.presence[rows]), topics),
+        word_agreement=neighbor_agreement(neighbor_pairs(terms.presence), topics),
+        companionship=companionship(keep_tokens(terms, is_word[terms.token_ids])),
         by_language=_given_away(languages[is_known], topics[is_known]),
         by_length=_given_away(np.digitize(lengths, limits), topics) if is_varied else None,
         by_links=_given_away(has_link, topics),

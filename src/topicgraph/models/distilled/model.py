@@ -4,7 +4,6 @@ import copy
 import math
 import re
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -16,8 +15,8 @@ from topicgraph.models.distilled import growth
 from topicgraph.models.distilled.codes.coding import Coding
 from topicgraph.models.distilled.codes.planting import Sample, plant
 from topicgraph.models.distilled.codes.teaching import Teaching
-from topicgraph.models.distilled.opposites import part_dissent, word_tones
-from topicgraph.models.distilled.refrains import part_refrains, part_stock_answers
+from topicgraph.models.distilled.drawn import Drawn
+from topicgraph.models.distilled.refrains import part_refrains
 from topicgraph.models.distilled.regions import Regions, Rule
 from topicgraph.models.distilled.study import Study
 from topicgraph.models.distilled.text_space import TextSpace
@@ -26,7 +25,6 @@ from topicgraph.models.protocol import Placement, Sizes, TeachableModel
 from topicgraph.support.checks import Count, Weight
 from topicgraph.support.matrices import in_threads
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.strings import text_hash
 from topicgraph.training.codes import Lessons, WholeRows
 from topicgraph.training.data import FEWEST_STOP_WORDS, Inputs, Run, TrainingData
 
@@ -92,24 +90,20 @@ class Distilled(TeachableModel):
         study = shared[key]
         self.space = study.space
 
-        points = study.vectors[:size]
         options = self.discovery if study.teacher else self.discovery.by_words_alone()
-        keys = np.array([text_hash(data.texts[row]) for row in rows[:size]])
-        cluster = partial(cluster_vectors, points, seed=self.seed, options=options, keys=keys)
+        first = rows[:size], study.vectors[:size], copies[:size]
+        drawn = Drawn(data, *first, study.tones, options, self.seed)
         if run.by_passage:
-            themes = find_themes(cluster, points, data, rows[:size], run.num_topics)
+            themes = find_themes(drawn.clusters, drawn.vectors, data, drawn.rows, run.num_topics)
             if run.num_topics is None:
-                themes = part_refrains(themes, points, data, rows[:size])
-            rows, points, clusters = (kept[themes >= 0] for kept in (rows[:size], points, themes))
+                themes = part_refrains(themes, drawn.vectors, data, drawn.rows)
+            drawn, clusters = drawn.select(np.flatnonzero(themes >= 0)), themes[themes >= 0]
         else:
-            clusters = cluster(run.num_topics)
-            if run.num_topics is None and study.tones is not None:
-                tones = study.tones + word_tones(data, rows[: len(study.tones)])
-                clusters = part_dissent(clusters, tones, copies)
-            if run.num_topics is None:
-                clusters = part_stock_answers(clusters, points, data, rows[:size], copies[:size])
+            drawn = drawn.without_near_copies(run.num_topics)
+            clusters = drawn.topics(run.num_topics)
+        points = drawn.vectors
         if data.frame:
-            self._plant(data, Sample(data.select(rows[:size]), points, clusters), run)
+            self._plant(data, Sample(data.select(drawn.rows), points, clusters), run)
         else:
             count = run.num_topics or clusters.max() + 1
             self.regions = Regions.learn(points, clusters, count, self.seed)

@@ -16,7 +16,7 @@ _SHARES = (0.03, 0.1)
 _SHORT = 10
 _ONE_SIDED = 0.35  # The tone from which a text, or a cluster on average, has taken a side.
 _WORDS_TONE, _PLAIN = 0.4, 4  # for a text of up to so many terms
-_MIN_DISSENT = 3  # rows
+_MIN_DISSENT = 3  # rows, unless a word of praise or blame leaves no doubt
 
 
 def find_opposites(corpus: Corpus, vocabulary: Sequence[str]) -> tuple[np.ndarray, float]:
@@ -41,19 +41,28 @@ def word_tones(data: TrainingData, rows: np.ndarray) -> np.ndarray:
     return _WORDS_TONE * sides * (texts.lengths <= _PLAIN)
 
 
-def part_dissent(clusters: np.ndarray, tones: np.ndarray, copies: np.ndarray) -> np.ndarray:
+def part_dissent(
+    clusters: np.ndarray, heard: np.ndarray, worded: np.ndarray, copies: np.ndarray
+) -> np.ndarray:
     """The blame in clusters of praise becomes a cluster of its own, and so does the reverse.
 
-    To a teacher "very bad" is nearest to "very good", and a few such texts are too few to be
-    found. The ``tones`` are those of the first texts.
+    To a teacher "very bad" is nearest to "very good", and a few such texts are too few to be found.
+
+    Args:
+        heard: The teacher's tones, which are those of the first texts.
+        worded: The ``word_tones`` of all.
     """
-    known = clusters[: len(tones)]
-    tones = tones[: len(known)]
-    copies = copies[: len(known)]
-    moods = np.bincount(known, tones * copies) / np.maximum(np.bincount(known, copies), 1)
+    taught = slice(min(len(heard), len(clusters)))
+    tones = worded.copy()
+    tones[taught] += heard[taught]
+    sums, sizes = (
+        np.bincount(clusters[taught], weights[taught], clusters.max() + 1)
+        for weights in (tones * copies, copies)
+    )
+    moods = (sums / np.maximum(sizes, 1))[clusters]
     parted = clusters.copy()
     for side in (1, -1):
-        rows = np.flatnonzero((side * moods[known] > _ONE_SIDED) & (side * tones < -_ONE_SIDED))
-        if copies[rows].sum() >= _MIN_DISSENT:
+        rows = np.flatnonzero((side * moods > _ONE_SIDED) & (side * tones < -_ONE_SIDED))
+        if copies[rows].sum() >= _MIN_DISSENT or (side * worded[rows] < 0).any():
             parted[rows] = parted.max() + 1
     return parted

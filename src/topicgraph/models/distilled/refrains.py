@@ -51,23 +51,21 @@ def part_refrains(
     return parted
 
 
-def part_stock_answers(
+def stock_answers(
     clusters: np.ndarray,
     vectors: np.ndarray,
     data: TrainingData,
     rows: np.ndarray,
     copies: np.ndarray,
 ) -> np.ndarray:
-    """The same for whole texts. Those that share a subject go together."""
+    """For each whole text of that kind, a number that those with one subject share; else -1."""
+    stock = np.full(len(clusters), -1)
     is_stock = copies >= max(_STOCK_SHARE * copies.sum(), _STOCK_COPIES * np.median(copies))
-    if not is_stock.any():
-        return clusters
-    subjects = _subject_terms(data, rows).presence
-    strays = np.flatnonzero(is_stock & _is_out_of_place(clusters, vectors, subjects))
-    parted = clusters.copy()
-    _, themes = connected_components(subjects[strays] @ subjects[strays].T)
-    parted[strays] = clusters.max() + 1 + themes
-    return parted
+    if is_stock.any():
+        subjects = _subject_terms(data, rows).presence
+        strays = np.flatnonzero(is_stock & _is_out_of_place(clusters, vectors, subjects))
+        stock[strays] = connected_components(subjects[strays] @ subjects[strays].T)[1]
+    return stock
 
 
 def _subject_terms(data: TrainingData, rows: np.ndarray) -> Corpus:

@@ -26,6 +26,8 @@ _RARE = 0.01
 # So many texts may share a term by chance.
 CHANCE = 1.5
 _CANDIDATES = 120
+# Between these shares of the other topics' texts, a term fades to a stamp that every row has.
+_STAMP_SHARES, _STAMP_WEIGHT = (0.7, 0.9), 0.02
 
 # Fit for a phrase ("easy to use"), but alone they say as little as filler does.
 _VAGUE = "use used using time day days people new back issue problem"
@@ -127,8 +129,11 @@ class TermTable:
         elsewhere = np.maximum(self.totals[columns] - ours, 0) / others
         shares = counts / size
         lift = (shares + _RARE) / (elsewhere + _RARE)
+        scores = (
+            shares * np.log1p(lift**2) * np.interp(elsewhere, _STAMP_SHARES, (1, _STAMP_WEIGHT))
+        )
         # One text's words say little of a topic.
-        return columns, shares, shares * np.log1p(lift**2) * counts / (counts + 1), elsewhere
+        return columns, shares, scores * counts / (counts + 1), elsewhere
 
     def topic(self, k: int, vocabulary: Sequence[str], kin: Sequence[int] = ()) -> TopicTerms:
         """The best terms of ``row``."""
