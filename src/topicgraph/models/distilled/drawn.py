@@ -13,6 +13,8 @@ from topicgraph.models.distilled.refrains import stock_answers
 from topicgraph.text.strings import text_hash
 from topicgraph.training.data import TrainingData
 
+_SHARE_OF_CLUSTER = 1 / 3  # With so many of its rows, one text would name it.
+
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
@@ -48,7 +50,10 @@ class Drawn:
             clusters = part_dissent(
                 clusters, self.tones, word_tones(self.data, self.rows), self.copies
             )
-        stock = stock_answers(clusters, self.vectors, self.data, self.rows, self.copies)
+        # Among a given number of topics, one must be worth the joining of two others.
+        sizes = np.bincount(clusters, self.copies)[clusters]
+        least = 0 if count is None else _SHARE_OF_CLUSTER * sizes
+        stock = stock_answers(clusters, self.vectors, self.data, self.rows, self.copies, least)
         if count is not None and (stock >= 0).any():
             others = np.flatnonzero(stock < 0)
             if (left := count - stock.max() - 1) < count / 2:

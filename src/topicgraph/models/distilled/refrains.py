@@ -57,10 +57,15 @@ def stock_answers(
     data: TrainingData,
     rows: np.ndarray,
     copies: np.ndarray,
+    least: np.ndarray | float,
 ) -> np.ndarray:
-    """For each whole text of that kind, a number that those with one subject share; else -1."""
+    """For each whole text of that kind, a number that those with one subject share; else -1.
+
+    Whatever their share of the rows, it needs the ``least`` copies.
+    """
     stock = np.full(len(clusters), -1)
     is_stock = copies >= max(_STOCK_SHARE * copies.sum(), _STOCK_COPIES * np.median(copies))
+    is_stock &= copies >= least
     if is_stock.any():
         subjects = _subject_terms(data, rows).presence
         strays = np.flatnonzero(is_stock & _is_out_of_place(clusters, vectors, subjects))
