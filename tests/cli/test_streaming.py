@@ -20,6 +20,7 @@ from tickets import LATER, TEXTS, fitted, tickets
 from topicgraph import TopicModel
 from topicgraph.cli import inputs
 from topicgraph.datasets import Records, read_chunks
+from topicgraph.io.formats import delimited
 from topicgraph.jobs import intake
 from topicgraph.text import documents
 
@@ -66,6 +67,16 @@ def assert_same_counts(run, expected="whole"):
     assert ours["nmi"] == pytest.approx(theirs["nmi"])
     for table in TABLES:
         assert read_rows(f"{run}/{table}") == read_rows(f"{expected}/{table}")
+
+
+def test_few_rows_are_streamed_if_they_are_long_and_keep_their_matrix(monkeypatch):
+    topicgraph(f"predict model year.csv {COLUMNS} --out whole")
+    monkeypatch.setattr(intake, "CHARACTERS_IN_MEMORY", 5_000)
+    monkeypatch.setattr(intake, "SAMPLE", 300)
+    monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+    assert "a random 300" in topicgraph(f"predict model year.csv {COLUMNS} --out streamed")
+    assert_same_counts("streamed")
+    assert np.load("streamed/doc_topics.npy") == pytest.approx(np.load("whole/doc_topics.npy"))
 
 
 @pytest.mark.parametrize("threads", [1, 2])

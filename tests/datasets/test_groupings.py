@@ -21,7 +21,7 @@ def groups_of(request, write):
         path = write("a.csv", delimited([["text", "key"], *(["late", cell] for cell in cells)]))
         if request.param == "whole":
             return read_file(path, group_column="key").groups
-        chunks = read_chunks(path, group_column="key", chunk_size=150, respell=False)
+        chunks = read_chunks(path, group_column="key", chunk_size=150, raw=True)
         return [cell for chunk in chunks for cell in chunk.groups]
 
     return groups_of

@@ -28,8 +28,8 @@ def read(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "_TOP_ROWS", 12)
     monkeypatch.setattr(regular, "BLOCK_CHARACTERS", 150)
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
-    rows, calls = regular.RegularFile.rows, []
-    monkeypatch.setattr(regular.RegularFile, "rows", lambda self: calls.append(1) or rows(self))
+    blocks, calls = regular.RegularFile.blocks, []
+    monkeypatch.setattr(regular.RegularFile, "blocks", lambda self: calls.append(1) or blocks(self))
 
     def outcome(large_bytes, options):
         monkeypatch.setattr(delimited, "LARGE_BYTES", large_bytes)

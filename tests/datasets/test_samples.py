@@ -1,9 +1,13 @@
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
+import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
+from topicgraph.io import samples
+from topicgraph.io.arrow_cells import ArrowCells
 from topicgraph.io.records import Records
 from topicgraph.io.samples import RowSample, TextSample
 
@@ -21,6 +25,25 @@ def drawn(texts, size, chunk_size):
 def test_the_texts_drawn_depend_on_neither_order_nor_chunks(seed, chunk_size):
     shuffled = np.random.default_rng(seed).permutation(TEXTS).tolist()
     assert drawn(shuffled, 200, chunk_size) == drawn(TEXTS, 200, 1000)
+
+
+@given(st.integers(0, 1000), st.integers(20, 500))
+def test_long_texts_fill_a_sample_sooner_in_any_order(seed, chunk_size):
+    texts = [f"{n} " + "long " * (n % 40) for n in range(500)]
+    shuffled = np.random.default_rng(seed).permutation(texts).tolist()
+    with patch.multiple(samples, MOST_CHARACTERS=5_000, FEWEST_ROWS=10):
+        sample = drawn(shuffled, 200, chunk_size)
+        assert sample == drawn(texts, 200, 500)
+        rows = RowSample(200)
+        rows.add(Records(shuffled), np.random.default_rng(seed).random(500))
+        for some in (sample, rows.drawn()[0].texts):
+            assert 4_790 < sum(map(len, some)) <= 5_000
+
+
+def test_arrows_cells_give_the_same_texts():
+    sample = TextSample(200)
+    sample.add(ArrowCells(pa.array([*TEXTS, "é登"], pa.large_string())))
+    assert Counter(sample.texts()) == drawn([*TEXTS, "é登"], 200, 5000)
 
 
 def test_a_common_text_keeps_its_share_whatever_its_hash():

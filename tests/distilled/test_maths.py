@@ -118,6 +118,20 @@ def test_a_tiny_cluster_does_not_swallow_the_others():
     assert (parts == clusters).mean() > 0.98
 
 
+def test_a_search_that_ends_early_tells_the_same_texts_to_fit():
+    rng = np.random.default_rng(0)
+    clusters = np.arange(3_000) % 20
+    vectors = unit(rng.normal(np.eye(20, 64)[clusters], 0.25).astype(np.float32))
+    regions = Regions.learn(vectors[:2_000], clusters[:2_000], 20, 0)
+    parts, exact = regions.locate(vectors)
+    found, rough = regions.locate(vectors, np.full(len(vectors), regions.threshold))
+    misfits = exact < regions.threshold
+    assert found.tolist() == parts.tolist()
+    assert (rough < regions.threshold).tolist() == misfits.tolist()
+    assert rough[misfits] == pytest.approx(exact[misfits], abs=1e-6)
+    assert 0 < misfits.sum() < 300
+
+
 def test_a_point_follows_its_neighbours_but_no_cluster_is_emptied():
     cliques = sparse.csr_array(np.kron(np.eye(2), np.ones((5, 5))), dtype=np.float32)
     clusters = np.array([0, 0, 0, 0, 1, 1, 1, 1, 1, 2])

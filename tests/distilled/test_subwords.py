@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import string
 
 import numpy as np
 import pytest
@@ -55,6 +56,28 @@ def test_subwords_are_the_tokenizers_own(parts, expected, has_marks_on_spaces):
     found = [row.tolist() for row in np.split(ids, offsets[1:-1])]
     assert found == [tokenizer.encode(encodable(text)).ids for text in texts]
     assert is_separable(tokenizer) == expected
+
+
+@pytest.mark.parametrize("lowercase", [True, False])
+@pytest.mark.parametrize("lacks", ["", "##q", "!"])
+def test_plain_words_are_cut_as_wordpiece_would(lowercase, lacks):
+    rng = random.Random(0)
+    letters = [*string.ascii_letters, *string.digits]
+    longer = {"".join(rng.choices("abQq1", k=rng.randint(2, 14))) for _ in range(900)}
+    pieces = sorted({*letters, *longer})
+    tokens = ["[UNK]", *string.punctuation, "...", *pieces, *(f"##{piece}" for piece in pieces)]
+    vocabulary = {token: number for number, token in enumerate(tokens) if token != lacks}
+    tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=lowercase)
+    tokenizer.pre_tokenizer = pre.BertPreTokenizer()
+    characters = [*"abQq1" * 6, *"  \n\t#!.é[", "z" * 30]
+    texts = ["".join(rng.choices(characters, k=rng.randrange(30))) for _ in range(1_000)]
+    subwords = Subwords(tokenizer)
+    ids, offsets = subwords.read(Spaced.of(texts))
+    assert [row.tolist() for row in np.split(ids, offsets[1:-1])] == [
+        tokenizer.encode(text).ids for text in texts
+    ]
+    assert (subwords._word_pieces is None) == bool(lacks)
 
 
 def test_a_space_stays_with_the_marks_on_it(monkeypatch):

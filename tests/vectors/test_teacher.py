@@ -48,6 +48,18 @@ def test_the_multilingual_teacher_agrees_with_its_float32_original():
     assert (np.abs(table[ids] - floats[ids]) <= 1.001 * half_step).all()
 
 
+def test_a_teacher_that_knows_its_texts_loads_fewer_tokens_and_answers_the_same():
+    texts = [*SENTENCES, "ＷＩＦＩ ﬁnden… ½\xa0Stunde\n😀 <mask>", "half a pair \ud800"]
+    whole, narrow = (load_teacher(None, False, "cpu", known) for known in (None, texts))
+    assert np.array_equal(narrow.encode(texts), whole.encode(texts))
+    (tokenizer, table), (all_tokens, all_vectors) = narrow.subwords(), whole.subwords()
+    assert tokenizer.get_vocab_size() < all_tokens.get_vocab_size() / 2
+    later = tokenizer.encode("Der Kunde wartet, 顾客")
+    ids = [all_tokens.token_to_id(token) for token in later.tokens]
+    assert "<unk>" not in later.tokens
+    assert np.array_equal(table[np.array(later.ids)], all_vectors[np.array(ids)])
+
+
 def test_no_default_teacher_imports_torch():
     code = """if True:
         import sys

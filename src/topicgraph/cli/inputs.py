@@ -36,5 +36,5 @@ def read_dataset(as_json: str) -> Records:
 def read_in_chunks(dataset: dict[str, Any]) -> Iterator[Records]:
     reader = _reader(dataset)
     if reader.func is read_file:
-        return read_chunks(**reader.keywords, respell=False)
+        return read_chunks(**reader.keywords, raw=True)
     return iter([read_dataset(json.dumps(dataset))])

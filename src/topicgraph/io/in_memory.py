@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import is_not
 from typing import Any
 
 from topicgraph.errors import TopicGraphError
@@ -34,7 +35,7 @@ def as_records(docs: object, **columns: Iterable[object] | None) -> Records:
     given = {field: column for field, column in columns.items() if column is not None}
     if not isinstance(docs, Records):
         records = Records(texts)
-    elif given or any(ours is not theirs for ours, theirs in zip(texts, docs.texts, strict=True)):
+    elif given or any(map(is_not, texts, docs.texts)):
         records = replace(docs, texts=texts, columns=dict(docs.columns), notes=list(docs.notes))
     else:
         return docs

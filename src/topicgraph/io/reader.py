@@ -1,12 +1,13 @@
 """``dataset=file``: a user's own file or folder, whole or in chunks."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.arrow_cells import any_starts_with
 from topicgraph.io.columns.groupings import GroupCount
 from topicgraph.io.columns.roles import Roles, assign_roles
 from topicgraph.io.columns.spellings import usual_spellings
@@ -86,29 +87,33 @@ def read_chunks(
     header_row: int | None = None,
     format: str | None = None,
     chunk_size: int = 20_000,
-    respell: bool = True,
+    raw: bool = False,
     score_column: Name = None,
 ) -> Iterator[Records]:
     """``read_file`` in pieces with the same columns. The first has all of the notes.
 
     Where ``ids`` is ``None``, the positions run on from one chunk to the next. A workbook or a
-    JSON file is held whole; the other formats are streamed. Without ``respell``, groups and labels
-    stay as typed, which saves reading the file once more for each; ``write_results`` needs none.
+    JSON file is held whole; the other formats are streamed. With ``raw``, which is all that
+    ``write_results`` needs, groups and labels stay as typed, which saves reading the file once more
+    for each, and a large file's columns need not be lists.
     """
     if chunk_size < 1:
         raise TopicGraphError(f"chunk_size must be at least 1, not {chunk_size}.")
     columns = (text_column, id_column, label_column, group_column, time_column, score_column)
     table, roles = _open(path, columns, encoding, separator, sheet, header_row, format)
     spellings = {}
-    for role in filter(roles.__contains__, _CLASS_ROLES if respell else ()):
+    for role in filter(roles.__contains__, () if raw else _CLASS_ROLES):
         # The commonest spelling is that of the whole file, so the file is read once for it.
         again, _ = _open(path, columns, encoding, separator, sheet, header_row, format)
         cells = map(itemgetter(table.names.index(roles[role][0])), again.rows)
         spellings[role] = usual_spellings(cells, role, table.notes)
     source = _existing(path).absolute()
+    chunks = _chunks(table, roles, chunk_size)
+    if not raw:
+        chunks = ({name: list(cells) for name, cells in chunk.items()} for chunk in chunks)
     return (
         _records(chunk, roles, spellings, [] if index else table.notes, source)
-        for index, chunk in enumerate(_chunks(table, roles, chunk_size))
+        for index, chunk in enumerate(chunks)
     )
 
 
@@ -185,14 +190,14 @@ def _separator(separator: str | None, format: str | None) -> str | None:
     return character
 
 
-def _chunks(table: Table, roles: Roles, size: int) -> Iterator[dict[str, list[str]]]:
+def _chunks(table: Table, roles: Roles, size: int) -> Iterator[Mapping[str, Sequence[str]]]:
     """Each chunk's columns, by name. The group column is checked on the way."""
     groups = {
         name: GroupCount(Message(hint("{dataset.group_column} '"), f"{name}'"))
         for name in roles.get("group", ())
     }
-    while rows := list(islice(table.rows, size)):
-        chunk = dict(zip(table.names, map(list, zip(*rows, strict=True)), strict=True))
+    for columns in table.chunks(size):
+        chunk = dict(zip(table.names, columns, strict=True))
         for name, count in groups.items():
             count.add(chunk[name])
         yield chunk
@@ -201,7 +206,7 @@ def _chunks(table: Table, roles: Roles, size: int) -> Iterator[dict[str, list[st
 
 
 def _records(
-    columns: dict[str, list[str]],
+    columns: Mapping[str, Sequence[str]],
     roles: Roles,
     spellings: dict[str, dict[str, str]],
     notes: list[str],
@@ -215,8 +220,11 @@ def _records(
     else:
         rows = zip(*(columns[name] for name in roles["text"]), strict=True)
         cells["text"] = ["\n".join(filter(str.strip, row)) for row in rows]
+    texts = cells["text"]
+    if any_starts_with(texts, "[{"):
+        texts = [without_keys(text) if text.startswith("[{") else text for text in texts]
     return Records(
-        texts=[without_keys(text) if text.startswith("[{") else text for text in cells["text"]],
+        texts=texts,
         ids=cells.get("id"),
         labels=cells.get("label"),
         groups=cells.get("group"),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.arrow_cells import ArrowCells, picked
 
 ROLES = ("labels", "groups", "times")
 OPTIONAL = ("ids", *ROLES, "scores")
@@ -42,7 +43,7 @@ class Records:
 
     def __post_init__(self) -> None:
         for name in OPTIONAL:  # A plugin may give arrays, which have no truth value.
-            if not isinstance(cells := getattr(self, name), list | tuple | None):
+            if not isinstance(cells := getattr(self, name), list | tuple | ArrowCells | None):
                 setattr(self, name, list(cells))
 
     def __len__(self) -> int:
@@ -51,7 +52,7 @@ class Records:
 
 def selected(records: Records, rows: Sequence[int]) -> Records:
     """The records at ``rows``."""
-    return _combined([records], lambda cells: [cells[0][row] for row in rows])
+    return _combined([records], lambda cells: picked(cells[0], rows))
 
 
 def joined(chunks: Sequence[Records]) -> Records:

@@ -45,4 +45,6 @@ def _holder(records: Records, role: str) -> str | None:
 def _are_alike(cells: Sequence[str], values: Sequence[str]) -> bool:
     """But for their spelling."""
     pairs = zip(cells, values, strict=True)
-    return all(cell == value or fold(str(cell)) == fold(value) for cell, value in pairs)
+    return cells is values or all(
+        cell == value or fold(str(cell)) == fold(value) for cell, value in pairs
+    )

@@ -1,5 +1,6 @@
 """Samples of a stream of chunks, taken in one pass and in bounded memory."""
 
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
@@ -7,32 +8,40 @@ from typing import Any
 
 import numpy as np
 
+from topicgraph.io.arrow_cells import ArrowCells, cell_lengths, picked
 from topicgraph.io.records import Records, joined, selected
 from topicgraph.text.strings import as_text, text_hash
 
+MOST_CHARACTERS = 12_000_000  # of a sample. Long texts fill it before it has its size.
+FEWEST_ROWS = 2_000
 _COMMON_SHARE = 1e-4  # of the rows; a text with so many copies is never left out
 _COMMON_COPIES = 20
 _SKETCH_BITS = 22
 
 
 class TextSample:
-    """What to fit on, whatever the rows' order: the texts of lowest hash, and all common ones."""
+    """What to fit on, whatever the rows' order: the texts of lowest hash, and all common ones.
 
-    def __init__(self, size: int) -> None:
-        self._size, self._rows, self._limit = size, 0, 2**32
+    However long they are, it has the ``fewest`` different ones.
+    """
+
+    def __init__(self, size: int, fewest: int = 0) -> None:
+        self._size, self._fewest = size, fewest
+        self._rows, self._characters, self._limit = 0, 0, 2**32
         self._drawn, self._common = Counter[Any](), set[Any]()
         # A count-min sketch: each end of a text's hash has a counter, and the lower is its count.
         self._sketch = np.zeros((2, 2**_SKETCH_BITS), np.uint32)
 
     def add(self, documents: Sequence[Any]) -> None:
-        texts = [doc if isinstance(doc, str) else tuple(doc) for doc in documents]
-        hashes = _hashes(texts)
+        hashes = _hashes(documents)
         for counters, places in zip(self._sketch, _places(hashes), strict=True):
             np.add.at(counters, places, np.uint32(1))
-        self._rows += len(texts)
-        self._common.update(compress(texts, self._copies(hashes).tolist()))
-        self._drawn.update(compress(texts, (hashes <= self._limit).tolist()))
-        if len(self._drawn) > 2 * self._size:
+        self._rows += len(documents)
+        self._common.update(_keys(documents, self._copies(hashes) > 0))
+        drawn = _keys(documents, hashes <= self._limit)
+        self._characters += sum(map(len, set(drawn).difference(self._drawn)))
+        self._drawn.update(drawn)
+        if len(self._drawn) > 2 * self._size or self._characters > 2 * MOST_CHARACTERS:
             self._trim()
 
     def texts(self) -> list[Any]:
@@ -42,7 +51,10 @@ class TextSample:
         for text, count in zip(common, self._copies(_hashes(common)).tolist(), strict=True):
             if count:
                 copies[text] = count * self._limit / 2**32
-        scale = min(2 * self._size / sum(copies.values()), 1)
+        characters = sum(len(text) * count for text, count in copies.items())
+        scale = min(
+            2 * self._size / sum(copies.values()), 2 * MOST_CHARACTERS / (characters or 1), 1
+        )
         return [text for text, count in copies.items() for _ in range(round(count * scale) or 1)]
 
     def _copies(self, hashes: np.ndarray) -> np.ndarray:
@@ -51,15 +63,35 @@ class TextSample:
         return counts * (counts >= max(_COMMON_SHARE * self._rows, _COMMON_COPIES))
 
     def _trim(self) -> None:
-        if len(self._drawn) > self._size:
-            hashes = _hashes(self._drawn).tolist()
-            self._limit = int(np.partition(hashes, self._size - 1)[self._size - 1])
-            drawn = zip(self._drawn.items(), hashes, strict=True)
-            self._drawn = Counter(dict(item for item, value in drawn if value <= self._limit))
+        hashes = _hashes(self._drawn)
+        order, count = _by_key(hashes, list(self._drawn), self._size, self._fewest)
+        if count < len(order):
+            self._limit = int(hashes[order[count]]) - 1
+            is_kept = (hashes <= self._limit).tolist()
+            self._drawn = Counter(dict(compress(self._drawn.items(), is_kept)))
+            self._characters = sum(map(len, self._drawn))
+
+
+def _by_key(
+    keys: np.ndarray, documents: Sequence[Any], size: int, fewest: int = 0
+) -> tuple[np.ndarray, int]:
+    """The documents' order, and how many of the first a sample holds."""
+    order = np.argsort(keys)
+    fitting = np.searchsorted(cell_lengths(documents)[order].cumsum(), MOST_CHARACTERS, "right")
+    return order, min(max(int(fitting), fewest, FEWEST_ROWS), size)
+
+
+def _keys(documents: Sequence[Any], is_chosen: np.ndarray) -> list[Any]:
+    chosen = picked(documents, np.flatnonzero(is_chosen))
+    return [doc if isinstance(doc, str) else tuple(doc) for doc in chosen]
 
 
 def _hashes(documents: Any) -> np.ndarray:
-    return np.fromiter(map(text_hash, map(as_text, documents)), np.int64, len(documents))
+    if isinstance(documents, ArrowCells):  # The same, with no string made.
+        hashes = map(zlib.crc32, documents.array.view("large_binary").to_pylist())
+    else:
+        hashes = map(text_hash, map(as_text, documents))
+    return np.fromiter(hashes, np.int64, len(documents))
 
 
 def _places(hashes: np.ndarray) -> np.ndarray:
@@ -71,24 +103,28 @@ class RowSample:
     """What a report shows: the records with the lowest random keys, in their order."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._limit, self._rows = size, 1.0, 0
+        self._size, self._limit, self._rows, self._characters = size, 1.0, 0, 0
         self._chunks: list[Records] = []
         self._keys, self._positions = np.empty(0), np.empty(0, int)
 
     def add(self, records: Records, keys: np.ndarray) -> None:
-        rows = np.flatnonzero(keys <= self._limit)
+        rows = np.flatnonzero(keys < self._limit)
         self._chunks.append(selected(records, rows.tolist()))
         self._keys = np.append(self._keys, keys[rows])
         self._positions = np.append(self._positions, self._rows + rows)
         self._rows += len(records)
-        if len(self._keys) > 2 * self._size:
+        self._characters += sum(map(len, self._chunks[-1].texts))
+        if len(self._keys) > 2 * self._size or self._characters > 2 * MOST_CHARACTERS:
             self.drawn()
 
     def drawn(self) -> tuple[Records, np.ndarray, list[int]]:
         """The records, their keys, and their positions among all that were added."""
-        rows = np.sort(np.argsort(self._keys)[: self._size])
-        self._chunks = [selected(joined(self._chunks), rows.tolist())]
+        records = joined(self._chunks)
+        order, count = _by_key(self._keys, records.texts, self._size)
+        if count < len(order):
+            self._limit = self._keys[order[count]]
+        rows = np.sort(order[:count])
+        self._chunks = [selected(records, rows.tolist())]
+        self._characters = sum(map(len, self._chunks[0].texts))
         self._keys, self._positions = self._keys[rows], self._positions[rows]
-        if len(rows) == self._size:
-            self._limit = self._keys.max()
         return self._chunks[0], self._keys, self._positions.tolist()

@@ -5,12 +5,18 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.arrow_cells import ArrowCells
 from topicgraph.io.columns.names import fold, split_list
 from topicgraph.io.rich_text import is_rich_text, plain_text
 from topicgraph.text.strings import encodable
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class EmptyFileError(TopicGraphError):
@@ -53,6 +59,7 @@ class Table:
     Attributes:
         is_named: Whether the names come from the file; if not, nothing is said about them.
         aliases: What else a column answers to, such as a survey question's wording.
+        blocks: All the rows once more, in tables of any length, if Arrow has read them.
     """
 
     names: list[str]
@@ -60,6 +67,29 @@ class Table:
     notes: list[str] = field(default_factory=list)
     is_named: bool = True
     aliases: dict[str, list[str]] = field(default_factory=dict)
+    blocks: Iterator["pa.Table"] | None = None
+
+    def chunks(self, size: int) -> Iterator[list[Sequence[str]]]:
+        """The columns of ``size`` rows at a time."""
+        if self.blocks is not None:
+            for table in _resized(self.blocks, size):
+                yield [ArrowCells(cells.combine_chunks()) for cells in table.columns]
+            return
+        while rows := list(islice(self.rows, size)):
+            yield list(map(list, zip(*rows, strict=True)))
+
+
+def _resized(blocks: Iterator["pa.Table"], size: int) -> Iterator["pa.Table"]:
+    import pyarrow as pa
+
+    waiting = next(blocks)
+    for block in chain([waiting[:0]], blocks):
+        waiting = pa.concat_tables([waiting, block])
+        while len(waiting) >= size:
+            yield waiting[:size]
+            waiting = waiting[size:]
+    if len(waiting):
+        yield waiting
 
 
 def as_cell(value: object) -> str:

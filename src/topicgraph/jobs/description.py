@@ -71,7 +71,7 @@ def describe(
         result.notes.append("The model's audit was drawn from other rows, so this run has none.")
         audited = Audited()
     if settings.workbook and outcome.table != PARTS:
-        result.to_code = rows_to_code(fitted, result)
+        result.to_code = rows_to_code(fitted, result, outcome.found.reading)
     out.save(replace(fitted, ledger=ledger, audited=audited))
     left_out = write_outputs(
         result,
@@ -128,7 +128,7 @@ def _result(out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring) -> 
             "phrases, the health check and all scores but NMI and purity "
             f"rest on a random {len(records):,}."
         )
-    if totals and out.settings.doc_topics is None:
+    if totals and out.settings.doc_topics is None and not (out.folder / "doc_topics.npy").exists():
         result.notes.append(worded(_NO_MATRIX))
     result.metrics |= {
         "warm_start": fitted.model.warm_start,

@@ -39,14 +39,14 @@ class HeldRun:
 
 
 def _held(run: StoredRun) -> tuple[Records, list[int] | None, int]:
-    chunks, sample, count = [], RowSample(intake.SAMPLE), 0
+    chunks, sample, size = [], RowSample(intake.SAMPLE), intake.Size()
     rng = np.random.default_rng(0)
     for chunk in run.chunks():
-        count += len(chunk)
+        size.add(chunk)
         sample.add(chunk, rng.random(len(chunk)))
-        if count <= intake.IN_MEMORY:
+        if not size.is_large:
             chunks.append(chunk)
-    if count <= intake.IN_MEMORY:
-        return joined(chunks), None, count
+    if not size.is_large:
+        return joined(chunks), None, size.rows
     records, _, positions = sample.drawn()
-    return records, positions, count
+    return records, positions, size.rows

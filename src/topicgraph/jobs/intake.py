@@ -1,27 +1,49 @@
 """The first pass over a job's documents. Few are held whole; many are sampled, and left on disk."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.arrow_cells import ArrowCells, cell_counts, cell_lengths
 from topicgraph.io.columns.spellings import usual_spellings
-from topicgraph.io.dates.days import day_parts
+from topicgraph.io.dates.days import day_part
 from topicgraph.io.in_memory import as_records
 from topicgraph.io.records import Records, joined, require_alike, selected
 from topicgraph.io.role_columns import missing_columns, with_columns
 from topicgraph.io.samples import RowSample, TextSample
 from topicgraph.store.rows import RowFile
 from topicgraph.support.console import progress_bar
-from topicgraph.text.documents import as_document, chunk_rows
+from topicgraph.text.documents import MAX_DOCUMENT_LENGTH, as_document, chunks_by_length
 
-IN_MEMORY = 200_000  # Up to this many documents are held whole.
+IN_MEMORY = 200_000  # Up to this many documents are held whole,
+CHARACTERS_IN_MEMORY = 50_000_000  # unless they are longer than this together.
 SAMPLE = 50_000
+
+
+@dataclass
+class Size:
+    """Of the chunks so far."""
+
+    rows: int = 0
+    characters: int = 0
+
+    def add(self, records: Records) -> None:
+        self.rows += len(records)
+        self.characters += int(cell_lengths(records.texts).sum())
+
+    @property
+    def has_many_rows(self) -> bool:
+        return self.rows > IN_MEMORY
+
+    @property
+    def is_large(self) -> bool:
+        return self.has_many_rows or self.characters > CHARACTERS_IN_MEMORY
 
 
 @dataclass(frozen=True)
@@ -57,16 +79,20 @@ class Intake:
     def of(cls, records: Records) -> Self:
         """Documents that are in memory are one chunk."""
         records = with_columns(records, missing_columns(records))
-        days = Counter(day_parts(records.times or ()))
-        return cls(records, records, len(records), days, [Chunk(records)])
+        return cls(records, records, len(records), _day_counts(records), [Chunk(records)])
 
     @classmethod
     def streamed(
-        cls, chunks: Iterable[Records], rows: RowFile, about: dict, size: int, verbose: bool
+        cls,
+        chunks: Iterable[Records],
+        rows: RowFile,
+        about: dict,
+        needed: int | None,
+        verbose: bool,
     ) -> Self:
-        """All go into ``rows``, and ``size`` different texts are drawn to learn from."""
+        """All go into ``rows``, and at least the different texts that are ``needed`` are drawn."""
         intake = cls(Records([]), [], 0, Counter())
-        texts = TextSample(size)
+        texts = None if needed is None else TextSample(max(needed, SAMPLE), needed)
         shown = RowSample(SAMPLE)
         rng = np.random.default_rng(0)
         with rows.appending(about) as append, progress_bar("Reading", None, verbose) as bar:
@@ -74,18 +100,22 @@ class Intake:
             for number, chunk in enumerate(map(append, pieces)):
                 intake.chunks.append(Chunk(partial(rows.chunk, number), intake.count))
                 intake.count += len(chunk)
-                intake.days.update(day_parts(chunk.times or ()))
+                intake.days.update(_day_counts(chunk))
                 shown.add(chunk, rng.random(len(chunk)))
-                if size:
+                if texts:
                     texts.add(chunk.texts)
                 bar.update(len(chunk))
-        intake.training = texts.texts() if size else []
+        intake.training = texts.texts() if texts else []
         intake.shown, _, intake.positions = shown.drawn()
         return intake
 
     @property
     def is_streamed(self) -> bool:
         return self.positions is not None
+
+    @property
+    def has_few_rows(self) -> bool:
+        return self.count <= IN_MEMORY
 
     def refuse_if_streamed(self, **arguments: object) -> None:
         for name, value in arguments.items():
@@ -100,32 +130,41 @@ def take_in(
     docs: Any,
     columns: dict[str, Any],
     texts_needed: float | None,
-    stream: Callable[[Iterable[Records], int], Intake],
+    stream: Callable[[Iterable[Records], int | None], Intake],
+    has_row_values: bool = False,
 ) -> Intake:
     """``docs`` are documents, or chunks of ``Records``, which are ``stream``ed if they are many.
 
-    ``texts_needed`` is the least that a model must learn from; ``None`` if nothing is learned.
+    Args:
+        texts_needed: The least that a model must learn from; ``None`` if nothing is learned.
+        has_row_values: Whether the caller has a value for each row, beside the ``columns``. Then
+            their length is no reason to stream them.
     """
     if isinstance(docs, Iterator | list):
         rest = iter(docs)
         first = list(islice(rest, 1))
         docs = chain(first, rest)
         if first and isinstance(first[0], Records):
-            size = 0 if texts_needed is None else max(texts_needed, SAMPLE)
+            has_row_values |= any(cells is not None for cells in columns.values())
             chunks = checked(docs)
-            head = _head(chunks, max(IN_MEMORY, size))
-            if sum(map(len, head)) > max(IN_MEMORY, size):
-                emptying = (head.pop(0) for _ in range(len(head)))
-                intake = stream(chain(emptying, chunks), int(size))
-                intake.refuse_if_streamed(**columns)
-                return intake
-            docs = _respelt(joined(head))
+            head, size = deque[Records](), Size()
+            for chunk in chunks:
+                head.append(chunk)
+                size.add(chunk)
+                is_large = size.has_many_rows if has_row_values else size.is_large
+                if is_large and size.rows > (texts_needed or 0):
+                    emptying = (head.popleft() for _ in range(len(head)))
+                    needed = None if texts_needed is None else int(texts_needed)
+                    intake = stream(chain(emptying, chunks), needed)
+                    intake.refuse_if_streamed(**columns)
+                    return intake
+            docs = _respelt(joined(list(head)))
     return Intake.of(as_records(docs, **columns))
 
 
 def in_pieces(records: Records) -> Iterator[Records]:
     """Pieces that a worker can label in little memory."""
-    for piece in chunk_rows(records.texts):
+    for piece in chunks_by_length(cell_lengths(records.texts)):
         rows = range(piece.start, piece.stop)
         yield records if len(rows) == len(records) else selected(records, rows)
 
@@ -138,10 +177,12 @@ def checked(chunks: Iterable[object]) -> Iterator[Records]:
         if isinstance(chunk, Records | list) and not len(chunk):
             continue
         try:
-            records = as_records(chunk)
+            records = _as_records(chunk)
         except TopicGraphError:
             texts = chunk.texts if isinstance(chunk, Records) else chunk
-            for row, document in enumerate(texts if isinstance(texts, list) else (), start):
+            for row, document in enumerate(
+                texts if isinstance(texts, list | ArrowCells) else (), start
+            ):
                 as_document(document, row)
             raise
         if first is None:
@@ -154,16 +195,21 @@ def checked(chunks: Iterable[object]) -> Iterator[Records]:
         raise TopicGraphError("There are no documents: every chunk is empty.")
 
 
-def _head(chunks: Iterator[Records], limit: float) -> list[Records]:
-    """The first chunks, up to the one that passes ``limit``."""
-    head = []
-    count = 0
-    for chunk in chunks:
-        head.append(chunk)
-        count += len(chunk)
-        if count > limit:
-            break
-    return head
+def _as_records(chunk: object) -> Records:
+    """Arrow's cells are strings, so only their lengths can be at fault."""
+    is_sound = (
+        isinstance(chunk, Records)
+        and isinstance(chunk.texts, ArrowCells)
+        and cell_lengths(chunk.texts).max() <= MAX_DOCUMENT_LENGTH
+    )
+    return cast(Records, chunk) if is_sound else as_records(chunk)
+
+
+def _day_counts(records: Records) -> Counter[str]:
+    days = Counter[str]()
+    for time, count in cell_counts(records.times or ()).items():
+        days[day_part(time)] += count
+    return days
 
 
 def _respelt(records: Records) -> Records:

@@ -172,7 +172,7 @@ class Labeller:
         sample = RowSample(intake.SAMPLE)
         rng = np.random.default_rng(number)
         try:
-            chunks = intake.checked(read_chunks(path, **reading, respell=False))
+            chunks = intake.checked(read_chunks(path, **reading, raw=True))
             with self._writer(name) as writer:
                 for records in chain.from_iterable(map(intake.in_pieces, chunks)):
                     start = total.documents

@@ -122,16 +122,22 @@ class Output:
                 self._told.add(line)
 
     def read(
-        self, docs: Any, columns: dict[str, Any], texts_needed: float | None, is_new: bool
+        self,
+        docs: Any,
+        columns: dict[str, Any],
+        texts_needed: float | None,
+        is_new: bool,
+        has_row_values: bool = False,
     ) -> Intake:
         """Take the documents in. A run with a workbook keeps them, so that it can be edited."""
         about = {"report": asdict(self.settings), "dataset": self.order.dataset, "is_new": is_new}
 
-        def stream(chunks: Iterable[Records], size: int) -> Intake:
-            return Intake.streamed(chunks, self._row_file(), about, size, self.verbose)
+        def stream(chunks: Iterable[Records], needed: int | None) -> Intake:
+            return Intake.streamed(chunks, self._row_file(), about, needed, self.verbose)
 
         with timed(self.timings, "read"):
-            intake = take_in(docs, columns, texts_needed if self.writes else float("inf"), stream)
+            needed = texts_needed if self.writes else float("inf")
+            intake = take_in(docs, columns, needed, stream, has_row_values)
             if self.writes and self.settings.workbook and not intake.is_streamed:
                 with self._row_file().appending(about) as append:
                     for piece in in_pieces(intake.shown):

@@ -36,7 +36,7 @@ def require_readable_dates(
 def _times(files: Iterable[Path], reading: Mapping[str, Any]) -> Iterator[Sequence[str]]:
     for path in files:
         try:
-            chunks = read_chunks(path, **reading, respell=False)
+            chunks = read_chunks(path, **reading, raw=True)
         except EmptyFileError:
             continue
         yield from (chunk.times or () for chunk in chunks)

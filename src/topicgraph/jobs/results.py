@@ -75,7 +75,9 @@ class Job:
         is_new = self.new or self.update
         with open_output(self.order, self._plan(shown), shown, carried) as out:
             out.timings |= self.timings
-            intake = out.read(docs, self.columns, self._texts_needed(), is_new)
+            intake = out.read(
+                docs, self.columns, self._texts_needed(), is_new, self._has_row_values
+            )
             intake.refuse_if_streamed(embeddings=self.embeddings, held_out=self.scoring.held_out)
             self.scoring.check(intake.shown)
             fitted, found = self._learn(out, intake)
@@ -90,7 +92,7 @@ class Job:
                 return {}
             fitted.carried = out.carry(grouping_columns(intake.shown))
             if intake.is_streamed:
-                labeller = out.labeller(fitted, fitted.model.runs_in_workers, with_matrix=False)
+                labeller = out.labeller(fitted, fitted.model.runs_in_workers, intake.has_few_rows)
             else:
                 labeller = out.labeller(fitted, in_workers=False, with_matrix=True, known=found)
             with timed(out.timings, "label"):
@@ -109,6 +111,11 @@ class Job:
         files = shown.files() | training_files(checkpoints, order.home)
         inputs = [self.scoring.reference, self.scoring.vectors]
         return plan_run(order.overwrite, files, order.params, order.config, inputs)
+
+    @property
+    def _has_row_values(self) -> bool:
+        values = self.embeddings, self.scoring.held_out, self.coded
+        return not all(isinstance(value, str | None) for value in values)
 
     def _texts_needed(self) -> float | None:
         if self.settings:

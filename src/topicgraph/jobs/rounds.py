@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from topicgraph.edits.hand_in import held_by_audit
 from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.fitting.fitted import Fitted
 from topicgraph.fitting.frames import as_documents
+from topicgraph.fitting.reading import Reading
 from topicgraph.fitting.settings import teachable
 from topicgraph.io.coded_rows import CodedRows
 from topicgraph.io.columns.names import fold, listing
@@ -26,7 +28,7 @@ from topicgraph.jobs.intake import Intake
 from topicgraph.models.protocol import TeachableModel
 from topicgraph.support.matrices import one_blas_thread
 from topicgraph.text.preprocessor import STATUSES
-from topicgraph.text.strings import as_text, counted, gist, text_hash
+from topicgraph.text.strings import as_text, counted, gist, single_spaced, text_hash
 from topicgraph.topics.audited import Audited, check_of
 from topicgraph.topics.code_names import CodeNames, Codes
 from topicgraph.topics.edits import Audit, Edit, Teach
@@ -38,30 +40,40 @@ _BY_CHANCE = 1e-4
 _COMMON = 5  # copies. Such a text is worth teaching, even if one of them is in the audit.
 
 
-def rows_to_code(fitted: Fitted, result: Result) -> RowsToCode:
-    """The next batch to review, and the audit's sample. No row is in both."""
+def rows_to_code(fitted: Fitted, result: Result, reading: Reading | None = None) -> RowsToCode:
+    """The next batch to review, and the audit's sample. No row is in both.
+
+    With the ``reading`` of the result's documents, they need not be read again.
+    """
     held = audited_rows(result)
     audited = held if result.audited.is_drawn else {}  # Ours would replace the user's own sample.
     audit = audit_rows(result, audited)
     if not isinstance(fitted.model, TeachableModel):
         return RowsToCode([], audit, audited)
     texts: Sequence[Any] = result.records.texts
-    keys = [" ".join(as_text(text).split()) for text in texts]
+    keys = list(map(single_spaced, map(as_text, texts)))
     copies = Counter(keys)
     barred = {keys[row] for row in audit if copies[keys[row]] < _COMMON}
     barred |= {keys[row] for row in held}
     in_audit = set(audit)
     rows = [row for row, key in enumerate(keys) if key not in barred and row not in in_audit]
-    chosen = worth_coding(fitted, [texts[row] for row in rows], REVIEW_ROWS)
-    return RowsToCode([rows[row] for row in chosen], audit, audited)
+    chosen = worth_coding(fitted, texts, REVIEW_ROWS, rows, reading)
+    return RowsToCode(chosen.tolist(), audit, audited)
 
 
 @one_blas_thread()
-def worth_coding(fitted: Fitted, documents: Sequence[Any], count: int) -> np.ndarray:
+def worth_coding(
+    fitted: Fitted,
+    documents: Sequence[Any],
+    count: int,
+    among: Sequence[int] | None = None,
+    reading: Reading | None = None,
+) -> np.ndarray:
     """The positions of up to ``count`` different texts that nobody has coded, the best first."""
     model = teachable(fitted.model, fitted.name, "Choosing rows to code")
-    texts = list(map(as_text, documents))
-    first = {text: row for row, text in reversed(list(enumerate(texts)))}
+    among = range(len(documents)) if among is None else among
+    texts = [as_text(documents[row]) for row in among]
+    first = dict(zip(reversed(texts), reversed(among), strict=True))
     exact = Counter(texts)
     size = max(_POOL_PER_ROW * count, _POOL * model.has_codes)
     # As in a fit, the more copies a text has, the earlier it tends to come.
@@ -73,12 +85,14 @@ def worth_coding(fitted: Fitted, documents: Sequence[Any], count: int) -> np.nda
         rows.setdefault(key := gist(text), first[text])
         copies[key] += exact[text]
     positions, weights = np.array(list(rows.values()), int), np.array(list(copies.values()), int)
-    says_something = fitted.reader.whole.read([documents[row] for row in positions]).status
-    is_kept = says_something != STATUSES.index("no_answer")
-    pool = [documents[row] for row in positions[is_kept]]
-    if not pool:
+    pool = [documents[row] for row in positions]
+    wholes = reading.select(positions) if reading else fitted.reader.whole.read(pool)
+    is_kept = wholes.status != STATUSES.index("no_answer")
+    if not is_kept.any():
         return positions[is_kept]
-    chosen = model.suggest(as_documents(pool, fitted.reader.read(pool)), weights[is_kept], count)
+    pool = list(compress(pool, is_kept))
+    read = fitted.reader.with_passages(wholes.select(np.flatnonzero(is_kept)), pool)
+    chosen = model.suggest(as_documents(pool, read), weights[is_kept], count)
     return positions[is_kept][chosen]
 
 

@@ -84,7 +84,7 @@ def first_records(parts: Iterable[Path], reading: Mapping[str, Any]) -> Records 
     chunks: list[Records] = []
     for path, _ in zip(parts, range(_PARTS_LOOKED_AT), strict=False):
         with suppress(EmptyFileError):
-            first = next(read_chunks(path, **reading, respell=False))
+            first = next(read_chunks(path, **reading, raw=True))
             name = score_name(chunks[0] if chunks else first)
             columns = {} if first.scores is None else {name: first.scores}
             chunks.append(Records(first.texts, scores=first.scores, columns=columns))

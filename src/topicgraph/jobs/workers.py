@@ -1,6 +1,8 @@
 """``map`` in other processes: on this machine's cores, or on a Dask cluster."""
 
+import ctypes
 import gc
+import platform
 import signal
 import sys
 import threading
@@ -37,6 +39,7 @@ def on_cores(function: Callable[[Any], T], items: Iterable[Any], fewest: int = 4
     if len(ahead) < fewest or thread_count() == 1 or current_process().daemon:
         yield from map(function, chain(ahead, items))
         return
+    _release_free_memory()
     count, waiting = min(thread_count(), len(ahead)), deque[Any]()
     pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_start, env=_ONE_THREAD)
     try:
@@ -55,6 +58,15 @@ def on_cores(function: Callable[[Any], T], items: Iterable[Any], fewest: int = 4
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _release_free_memory() -> None:
+    """What a fit has freed stays with its process, and is about as much as a worker needs."""
+    import pyarrow
+
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager

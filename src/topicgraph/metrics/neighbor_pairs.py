@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from topicgraph.support.matrices import centered, unit_rows
+from topicgraph.support.matrices import centered, gram, unit_rows
 
 _NEIGHBORS = 3
 _COPY_COSINE = 0.95  # Copies share a topic under any model, and so prove nothing.
@@ -19,8 +19,7 @@ def neighbor_pairs(vectors: np.ndarray | sparse.csr_array) -> np.ndarray:
         cosines = directions @ directions.T
     else:
         rarity = np.log((1 + vectors.shape[0]) / (0.5 + vectors.sum(0))).astype(np.float32)
-        directions = unit_rows(vectors, rarity)
-        cosines = (directions @ directions.T).toarray()
+        cosines = gram(unit_rows(vectors, rarity))
     cosines[cosines > _COPY_COSINE] = 0
     rows = np.arange(len(cosines))
     pairs = []

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA_STARTS = frozenset("=+-@\t\r")
+_HAS_FORMULA_START = re.compile(r"\n[=+\-@\t\r]")
+_GLANCE = 1_000  # cells
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
@@ -49,36 +51,43 @@ class CsvWriter:
     def write_columns(self, columns: Sequence[Iterable[Any]]) -> None:
         """Append the rows that these equally long columns make."""
         rows = zip(*map(_fields, columns), strict=True)
-        lines = [line or '""' for line in map(",".join, rows)]  # A reader would skip an empty one.
+        lines = list(map(",".join, rows))
+        if len(columns) == 1:  # A reader would skip an empty line.
+            lines = [line or '""' for line in lines]
         self._file.write("\r\n".join([*lines, ""]))
 
 
 def _fields(cells: Iterable[Any]) -> list[str]:
-    """A column as a file spells it. Few cells need more than a glance."""
+    """A column as a file spells it. Few cells need more than a glance, and many recur."""
     values = list(cells)
-    if set(map(type, values)) <= {int, float, bool}:
+    types = set(map(type, values))
+    if types in ({str}, {int}, {bool}) and 2 * len(set(values[:_GLANCE])) < len(values[:_GLANCE]):
+        distinct = list(set(values))
+        spelt = dict(zip(distinct, _fields(distinct), strict=True))
+        return list(map(spelt.__getitem__, values))
+    if types <= {int, float, bool}:
         return [str(number) if number == number else "" for number in values]
-    texts = [
-        cell if type(cell) is str and cell[:1] not in _FORMULA_STARTS else _spelt(cell)
-        for cell in values
-    ]
+    texts = values
+    if types != {str} or _HAS_FORMULA_START.search("\n".join(["", *values])):
+        texts = list(map(_spelt, values))
     whole = "".join(texts)
     if storable(whole) != whole:
         texts = list(map(storable, texts))
-    if _needs_quotes(whole):
-        texts = [
-            '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text for text in texts
-        ]
-    return texts
+    if not any(mark in whole for mark in ',"\n\r'):
+        return texts
+    return [
+        '"' + text.replace('"', '""') + '"'
+        if "," in text or '"' in text or "\n" in text or "\r" in text
+        else text
+        for text in texts
+    ]
 
 
 def _spelt(cell: Any) -> str:
+    if type(cell) is str and cell[:1] not in _FORMULA_STARTS:
+        return cell
     safe = safe_cell(cell)
     return "" if safe is None else str(safe)
-
-
-def _needs_quotes(text: str) -> bool:
-    return "," in text or '"' in text or "\n" in text or "\r" in text
 
 
 @contextmanager

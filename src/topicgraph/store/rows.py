@@ -12,7 +12,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from topicgraph.io.arrow_cells import ArrowCells
 from topicgraph.io.records import OPTIONAL, Records
+from topicgraph.support.arrow import utf8_array
 from topicgraph.support.files import writing
 from topicgraph.text.strings import encodable
 
@@ -102,17 +104,26 @@ def _table(records: Records) -> "pa.Table":
     import pyarrow as pa
 
     documents: Sequence[Any] = records.texts
-    texts = [document if isinstance(document, str) else None for document in documents]
-    tokens = [None if isinstance(document, str) else document for document in documents]
+    tokens = pa.nulls(len(documents), pa.list_(pa.string()))
+    if isinstance(documents, ArrowCells) or set(map(type, documents)) == {str}:
+        texts = _strings(documents)
+    else:
+        whole = [document if isinstance(document, str) else None for document in documents]
+        lists = [None if isinstance(document, str) else document for document in documents]
+        texts, tokens = pa.array(whole, pa.large_string()), pa.array(lists, tokens.type)
     strings = {name: cells for name in OPTIONAL if (cells := getattr(records, name)) is not None}
     strings |= {_COLUMN + name: cells for name, cells in records.columns.items()}
     return pa.table(
         {
-            "text": pa.array(texts, pa.large_string()),
-            "tokens": pa.array(tokens, pa.list_(pa.string())),
-            **{name: pa.array(cells, pa.large_string()) for name, cells in strings.items()},
+            "text": texts,
+            "tokens": tokens,
+            **{name: _strings(cells) for name, cells in strings.items()},
         }
     )
+
+
+def _strings(cells: Sequence[str]) -> "pa.Array":
+    return cells.array if isinstance(cells, ArrowCells) else utf8_array(cells).view("large_string")
 
 
 def _records(table: "pa.Table") -> Records:

@@ -64,6 +64,13 @@ def row_blocks(count: int) -> list[slice]:
     return [slice(row, min(row + _BLOCK_ROWS, count)) for row in range(0, count, _BLOCK_ROWS)]
 
 
+def gram(matrix: sparse.csr_array) -> np.ndarray:
+    """``matrix @ matrix.T``. Common columns are most of the work, which BLAS does faster."""
+    is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > matrix.shape[0] / 40
+    common, rare = matrix[:, is_common].toarray(), matrix[:, ~is_common]
+    return common @ common.T + (rare @ rare.T).toarray()
+
+
 def thread_count() -> int:
     """How many threads this process should use: ``$OMP_NUM_THREADS``, or its share of the cores."""
     from joblib import cpu_count  # It knows a container's limits.

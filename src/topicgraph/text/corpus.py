@@ -77,6 +77,12 @@ class Corpus:
         """Each token's place in its document, counted from 0."""
         return np.arange(len(self.token_ids)) - np.repeat(self.offsets[:-1], self.lengths)
 
+    def followed_by(self, other: Self) -> Self:
+        """These documents, and then the ``other``'s."""
+        offsets = np.append(self.offsets, self.offsets[-1] + other.offsets[1:])
+        token_ids = np.append(self.token_ids, other.token_ids)
+        return type(self)(token_ids, offsets, max(self.num_words, other.num_words))
+
     def select(self, rows: np.ndarray, max_length: int | None = None) -> Self:
         """The documents at ``rows``, each cut to its first ``max_length`` tokens."""
         lengths = self.lengths[rows]

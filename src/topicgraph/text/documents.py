@@ -70,12 +70,17 @@ def chunk_rows(documents: Sequence[Sized]) -> list[slice]:
 
     No documents are one empty chunk.
     """
-    starts = np.cumsum([0, *map(len, documents)])
+    return chunks_by_length(np.fromiter(map(len, documents), np.int64, len(documents)))
+
+
+def chunks_by_length(lengths: np.ndarray) -> list[slice]:
+    """The same, given the documents' lengths."""
+    starts = np.append(0, np.cumsum(lengths))
     chunks = []
     start = 0
-    while start < len(documents):
+    while start < len(lengths):
         full = int(np.searchsorted(starts, starts[start] + CHUNK_CHARACTERS))
-        chunks.append(slice(start, min(full, start + CHUNK_ROWS, len(documents))))
+        chunks.append(slice(start, min(full, start + CHUNK_ROWS, len(lengths))))
         start = chunks[-1].stop
     return chunks or [slice(0, 0)]
 

@@ -16,6 +16,7 @@ from topicgraph.text.strings import text_hash
 Encode = Callable[[Sequence[str]], np.ndarray]
 
 _TEXTS_READ, _CHARACTERS_READ, _PASSAGES_ENCODED = 500, 2_000, 400
+_ALL_CHARACTERS = 150_000  # in which there are about two thousand passages
 _FEWEST_TEXTS = 10
 _SEVERAL = 1.9  # passages a text; single sentences have about 1.7
 # The share of passages with a word of judgement is 0.25 to 0.42 in reviews, and 0.01 to 0.11 in
@@ -45,11 +46,11 @@ def are_reviews(texts: Sequence[str], languages: Sequence[str], encode: Encode |
 
     ``encode`` gives sentence vectors. It is called only if the main language has no word list.
     """
-    sample = heapq.nsmallest(_TEXTS_READ, set(texts) - {""}, lambda text: (text_hash(text), text))
+    drawn = heapq.nsmallest(_TEXTS_READ, set(texts) - {""}, lambda text: (text_hash(text), text))
+    starts = [text[:_CHARACTERS_READ] for text in drawn]
+    sample = starts[: np.searchsorted(np.cumsum(list(map(len, starts))), _ALL_CHARACTERS)]
     cutter = Cutter.of(languages)
-    passages = [
-        text[start:end] for text in sample for start, end in cutter.cut(text[:_CHARACTERS_READ])
-    ]
+    passages = [text[start:end] for text in sample for start, end in cutter.cut(text)]
     if len(sample) < _FEWEST_TEXTS or len(passages) < _SEVERAL * len(sample):
         return False
     if LANGUAGES.intersection(languages[:1]):

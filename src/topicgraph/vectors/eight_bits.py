@@ -32,7 +32,7 @@ class PublishedNetwork:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         return self._session.run(None, feed)[0]
 
-    def table(self) -> np.ndarray:
+    def table(self) -> "ShiftedTable":
         """Each token's vector. Importing onnx takes a tenth of a whole run, so this is cached."""
         try:
             arrays = safetensors.numpy.load_file(self._table)
@@ -46,9 +46,25 @@ class PublishedNetwork:
             }
             with suppress(OSError), atomic_path(self._table) as scratch:
                 scratch.write_bytes(safetensors.numpy.save(arrays))
-        vectors = arrays["quantized"].astype(np.float32)
-        vectors -= arrays["zero_point"]
-        vectors *= arrays["scale"]
+        return ShiftedTable(**arrays)
+
+
+@dataclass(frozen=True)
+class ShiftedTable:
+    """Each token's vector, as onnxruntime quantizes it. Only rows in use become floats."""
+
+    quantized: np.ndarray
+    scale: np.ndarray
+    zero_point: np.ndarray
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.quantized.shape
+
+    def __getitem__(self, ids: np.ndarray) -> np.ndarray:
+        vectors = self.quantized[ids].astype(np.float32)
+        vectors -= self.zero_point
+        vectors *= self.scale
         return vectors
 
 

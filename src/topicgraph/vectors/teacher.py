@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Protocol
 
@@ -12,12 +13,14 @@ from topicgraph.support.matrices import Meanwhile, in_threads, unit
 from topicgraph.text.strings import encodable
 from topicgraph.vectors.eight_bits import ConvertedNetwork, PublishedNetwork, reading_cached
 from topicgraph.vectors.hub import DownloadError, Pinned
+from topicgraph.vectors.narrowing import narrowed
 from topicgraph.vectors.sentences import NO_DOWNLOAD, SentenceEncoder
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 MAX_TOKENS = 128
+MAX_SUBWORDS = 70_000  # of a student. With a byte a value, this keeps a saved model under 25 MB.
 _BATCH_TOKENS = 512
 _BLOCK = 256  # texts to tokenize at once: what is cut off a long one takes memory too
 # E5 was trained with a prefix on every text, which its files do not record.
@@ -39,6 +42,21 @@ class Table(Protocol):
     def __getitem__(self, ids: np.ndarray, /) -> np.ndarray: ...
 
 
+@dataclass(frozen=True)
+class SomeRows:
+    """The ``rows`` of a table, as a table."""
+
+    table: Table
+    rows: np.ndarray
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return len(self.rows), *self.table.shape[1:]
+
+    def __getitem__(self, ids: np.ndarray) -> np.ndarray:
+        return self.table[self.rows[ids]]
+
+
 Lexicon = tuple["Tokenizer", Table]
 """A teacher's tokenizer, and the vector that it looks up for each token."""
 
@@ -53,12 +71,17 @@ class Teacher(Protocol):
         """``None`` for a teacher that lacks either part."""
 
 
-def load_teacher(name: str | None, is_english: bool, device: str) -> Teacher:
-    """The model with this name or in this folder; by default, the one for the language."""
+def load_teacher(
+    name: str | None, is_english: bool, device: str, texts: Sequence[str] | None = None
+) -> Teacher:
+    """The model with this name or in this folder; by default, the one for the language.
+
+    It may load less if it is told all the ``texts`` that it and its student are to learn from.
+    """
     if name not in (None, ENGLISH.repository):
         return TorchTeacher(str(name), device)
     try:
-        return OnnxTeacher(ENGLISH if name or is_english else MULTILINGUAL)
+        return OnnxTeacher(ENGLISH if name or is_english else MULTILINGUAL, texts)
     except DownloadError as error:
         raise TopicGraphError(f"{error} ", NO_DOWNLOAD) from error
 
@@ -66,14 +89,19 @@ def load_teacher(name: str | None, is_english: bool, device: str) -> Teacher:
 class OnnxTeacher:
     """A default teacher, in 8 bits, on the CPU. It starts in a fraction of torch's time."""
 
-    def __init__(self, pinned: Pinned) -> None:
+    def __init__(self, pinned: Pinned, texts: Sequence[str] | None = None) -> None:
         from tokenizers import Tokenizer
 
         self.name = pinned.repository
         file = pinned.fetch("tokenizer.json")
         self._network = PublishedNetwork(pinned) if pinned == ENGLISH else ConvertedNetwork(pinned)
+        self._ids = None  # The network's for each of the tokenizer's, if they differ.
         with reading_cached(pinned, file):
-            self._tokenizer = Tokenizer.from_file(str(file))
+            if pinned == ENGLISH or texts is None:
+                self._tokenizer = Tokenizer.from_file(str(file))
+            else:
+                config, self._ids = narrowed(file.read_bytes(), texts, MAX_SUBWORDS)
+                self._tokenizer = Tokenizer.from_str(config)
         self._tokenizer.no_padding()
 
     def encode(self, texts: Sequence[str], meanwhile: Meanwhile = None) -> np.ndarray:
@@ -92,10 +120,11 @@ class OnnxTeacher:
         return unit(np.vstack(means))[np.argsort(order)]
 
     def subwords(self) -> Lexicon:
-        return self._tokenizer, self._network.table()
+        table = self._network.table()
+        return self._tokenizer, table if self._ids is None else SomeRows(table, self._ids)
 
     def _mean(self, ids: np.ndarray) -> np.ndarray:
-        return self._network.states(ids).mean(1)
+        return self._network.states(ids if self._ids is None else self._ids[ids]).mean(1)
 
 
 class TorchTeacher:

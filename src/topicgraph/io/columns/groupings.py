@@ -1,8 +1,9 @@
 """Whether a column parts the documents into groups, or only tells them apart, as an id does."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from topicgraph.errors import TopicGraphError
+from topicgraph.io.arrow_cells import cell_counts
 
 # A small batch may well have each of its documents from another shop.
 _FEW, _MANY = 100, 1_000
@@ -18,10 +19,10 @@ class GroupCount:
         self._values: set[str] = set()
         self._rows = 0
 
-    def add(self, cells: Iterable[str]) -> None:
-        filled = list(filter(str.strip, cells))
+    def add(self, cells: Sequence[str]) -> None:
+        filled = {cell: count for cell, count in cell_counts(cells).items() if cell.strip()}
         self._values.update(filled)
-        self._rows += len(filled)
+        self._rows += sum(filled.values())
         if len(self._values) > _ENOUGH:
             self.check()
 

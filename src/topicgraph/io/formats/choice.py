@@ -1,7 +1,8 @@
 """Which reader a file gets: by its content where that is certain, then by its name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
+from typing import TypeVar
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.formats import chats
@@ -20,6 +21,8 @@ from topicgraph.io.streams import first_bytes, is_binary, stamp, unchanged
 from topicgraph.io.table import Source, Table
 from topicgraph.io.text_files import text_file
 from topicgraph.wording import hint
+
+T = TypeVar("T")
 
 FORMATS = (
     *("csv", "tsv", "txt", "json", "jsonl", "xlsx", "parquet"),
@@ -42,11 +45,12 @@ def read_table(source: Source, format: str | None = None) -> Table:
     with unchanged(source.path, before := stamp(source.path)):
         table = _file_table(source, kind)
 
-    def rows(read: Iterator[Sequence[str]]) -> Iterator[Sequence[str]]:
+    def watched(read: Iterator[T]) -> Iterator[T]:
         with unchanged(source.path, before):
             yield from read
 
-    table.rows = rows(table.rows)
+    table.rows = watched(table.rows)
+    table.blocks = table.blocks and watched(table.blocks)
     return table
 
 

@@ -147,7 +147,10 @@ def _regular_table(dialect: _Dialect, source: Source) -> Table | None:
     table = grid_table(top.__iter__, source, separator)
     if table.notes or len(table.names) < len(header):
         return None  # The header is in doubt, or a column has no name and so far no content.
-    table.rows = chain(table.rows, islice(regular.rows(), len(top) - 1, None))
+    first = list(table.rows)
+    table.rows = chain(first, islice(regular.rows(), len(top) - 1, None))
+    if len(first) == len(top) - 1:  # The header is the first line, and no other.
+        table.blocks = regular.blocks()
     return table
 
 

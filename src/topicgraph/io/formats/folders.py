@@ -222,7 +222,7 @@ def _with_ids(table: Table, name: str) -> Table:
         [f"{name}#{number}" if len(head) > 1 else name, *row]
         for number, row in enumerate(chain(head, table.rows), 1)
     )
-    return replace(table, names=["id", *table.names], rows=rows)
+    return replace(table, names=["id", *table.names], rows=rows, blocks=None)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -6,10 +6,10 @@ The csv module and Arrow agree on such a file. They differ on others, which are 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import reduce
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from topicgraph.io.text_files import TextFile
+from topicgraph.support.arrow import utf8_array
 from topicgraph.support.matrices import ahead, thread_count
 
 if TYPE_CHECKING:
@@ -68,12 +68,16 @@ class RegularFile:
         spans_lines = any(block.spans_lines for block in blocks)
         return cls(file, separator, header, spans_lines, tuple(blocks[-1].last))
 
-    def rows(self) -> Iterator[tuple[str, ...]]:
-        """Those below the header."""
+    def blocks(self) -> Iterator["pa.Table"]:
+        """The rows below the header."""
         first = 1
         for table in self._for_each_block(self._parse):
-            yield from zip(*table.slice(first).to_pydict().values(), strict=True)
+            yield table.slice(first)
             first = 0
+
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        for block in self.blocks():
+            yield from zip(*block.to_pydict().values(), strict=True)
 
     def _for_each_block(self, function: Callable[[str], T]) -> Iterator[T]:
         return ahead(function, _blocks(self.file), thread_count())
@@ -88,23 +92,26 @@ class RegularFile:
         separator = f"\\x{ord(self.separator):02x}"
         cell = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]*)'
         line = rf"{cell}(?:{separator}{cell})+\n"
-        if not pc.match_substring_regex(pa.scalar(block.encode()), f"^(?:{line})+$").as_py():
+        if not pc.match_substring_regex(utf8_array([block]), f"^(?:{line})+$").true_count:
             return None
         try:
             table = self._parse(block)
         except pa.ArrowInvalid:  # A row has too many cells, or too few.
             return None
 
-        def in_every_cell(matches: Iterator["pa.ChunkedArray"]) -> int:
-            return pc.sum(reduce(pc.and_, matches)).as_py()
+        def in_every_cell(patterns: list[str]) -> int:
+            rows = table
+            for column, pattern in enumerate(patterns):  # Mostly none is left after the first.
+                rows = rows.filter(pc.match_substring_regex(rows[column], pattern))
+            return len(rows)
 
         columns = table.columns
-        if in_every_cell(pc.match_substring_regex(cells, _MAY_BE_BLANK) for cells in columns):
+        if in_every_cell([_MAY_BE_BLANK] * len(columns)):
             return None
         if any(pc.any(pc.starts_with(cells, '="')).as_py() for cells in columns):
             return None  # A formula that stands for its text.
         return _Findings(
-            headers=in_every_cell(map(pc.equal, columns, self.header)),
+            headers=in_every_cell(list(map(_exactly, self.header))),
             spans_lines=block.count("\n") > len(table),
             last=[cells[-1].as_py() for cells in columns],
         )
@@ -119,8 +126,12 @@ class RegularFile:
             pa.py_buffer(content),
             csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=names),
             csv.ParseOptions(delimiter=self.separator, newlines_in_values=True),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
+
+
+def _exactly(cell: str) -> str:
+    return "^" + "".join(f"\\x{{{ord(character):x}}}" for character in cell) + "$"
 
 
 def _blocks(file: TextFile) -> Iterator[str]:

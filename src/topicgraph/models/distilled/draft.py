@@ -16,11 +16,10 @@ from topicgraph.text.corpus import Corpus
 from topicgraph.text.terms.lookup import Lookup
 from topicgraph.text.tokens.scanner import keep_tokens
 from topicgraph.training.data import Inputs
-from topicgraph.vectors.teacher import Lexicon
+from topicgraph.vectors.teacher import MAX_SUBWORDS, Lexicon, SomeRows, Table
 
 CHANNELS = 128
 _GRAPH_CHANNELS = 128
-_MAX_PIECES = 70_000  # With a byte a value, this keeps a saved model under 25 MB.
 _MAX_PAIRS = 20_000
 _WEIGHTS = (1, 0.75, 0.5)  # of a text's pieces, pairs of pieces and terms, in the student's input
 _OPPOSITES_RAMP = (0.04, 0.12)  # A term's weight in a text: about 0.2 among three, 0.02 among 100.
@@ -40,7 +39,7 @@ class Draft:
 
     space: TextSpace
     features: sparse.csr_array
-    table: np.ndarray
+    table: Table
     student: Student | None
     others: list[tuple[View, float]]
 
@@ -57,8 +56,9 @@ class Draft:
         """The first ``taught`` texts will get targets. ``subwords`` are the teacher's, if any."""
         space, cut = _without_views(sample, vocabulary, subwords, taught)
         features = space.features(cut, sample.corpus)
+        table: Table
         if subwords:
-            table = subwords[1][space.pieces.known.astype(int)]
+            table = SomeRows(subwords[1], space.pieces.known.astype(int))
         else:
             table = latent_table(features[:, : cut.num_words], CHANNELS)
         student = Student(features[:taught], table) if taught else None
@@ -80,7 +80,8 @@ class Draft:
 
     def finished(self, targets: np.ndarray | None) -> tuple[TextSpace, np.ndarray]:
         """The space and the sample's vectors, given a sentence vector for each taught text."""
-        first = View.of_table(self.table if targets is None else self._taught(targets))
+        every = np.arange(self.table.shape[0])
+        first = View.of_table(self.table[every] if targets is None else self._taught(targets))
         first = first.centered_on(self.features)
         views, weights = zip((first, 1.0), *self.others, strict=True)
 
@@ -106,9 +107,9 @@ def _without_views(
     """A space that gives texts their features, and the sample's pieces."""
     texts = sample.texts
     if subwords:
-        pieces = Pieces.of_tokenizer(subwords[0], texts, _MAX_PIECES)
+        pieces = Pieces.of_tokenizer(subwords[0], texts, MAX_SUBWORDS)
     else:
-        pieces = Pieces.of_characters(texts, _MAX_PIECES)
+        pieces = Pieces.of_characters(texts, MAX_SUBWORDS)
     cut = pieces.read(texts)
     # Runs of characters overlap already, and only a teacher can tell what a pair means.
     pairs = _common_pairs(cut, taught if subwords else 0)

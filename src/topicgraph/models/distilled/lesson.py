@@ -19,13 +19,14 @@ _THEMES = 30
 
 _PRAISE = ("This is great.", "I love it.", "Very good.", "Excellent, thank you.", "I am so happy.")
 _BLAME = ("This is terrible.", "I hate it.", "Very bad.", "Awful, never again.", "I am so angry.")
+POLES = _PRAISE + _BLAME
 
 
 def ask(
     teacher: Teacher, texts: Sequence[str], meanwhile: Meanwhile
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each text's vector, and its tone: about 1 for plain praise and -1 for plain blame."""
-    praise, blame = (side.mean(0) for side in np.split(teacher.encode(_PRAISE + _BLAME), 2))
+    praise, blame = (side.mean(0) for side in np.split(teacher.encode(POLES), 2))
     reach = (praise - blame) / 2
     targets = teacher.encode(texts, meanwhile)
     return targets, (targets - (praise + blame) / 2) @ reach / (reach @ reach)

@@ -211,19 +211,23 @@ class Distilled(TeachableModel):
     def _place(self, inputs: Inputs) -> tuple[np.ndarray, ...]:
         cut = self.space.cut(inputs.texts)
         vectors = self.space.vectors(inputs.texts, cut, inputs.corpus)
-        parts, similarity = self.regions.locate(vectors)
+        has_terms = self.space.has_terms(inputs.corpus)
+        enough = np.where(has_terms, self.regions.threshold, np.inf)
+        parts, similarity = self.regions.locate(vectors, enough)
         theta = self.regions.proportions(vectors, parts)
         fits = similarity >= self.regions.threshold
         is_added = fits & np.isin(parts, self.regions.added)  # Its words may all be new.
-        is_read = (self._is_read(inputs, cut, similarity) | is_added) & vectors.any(1)
+        is_read = (self._is_read(inputs, cut, has_terms, similarity) | is_added) & vectors.any(1)
         if self.silence:
             is_read &= is_added | ~self.silence.covers(inputs, vectors, self.regions)
         theta[~is_read] = 1 / theta.shape[1]
         return theta, np.where(is_read, parts, -1), fits, vectors
 
-    def _is_read(self, inputs: Inputs, cut: Corpus, similarity: np.ndarray) -> np.ndarray:
+    def _is_read(
+        self, inputs: Inputs, cut: Corpus, has_terms: np.ndarray, similarity: np.ndarray
+    ) -> np.ndarray:
         """Whether each text says enough to be given a topic."""
-        is_read = self.space.has_terms(inputs.corpus) | (similarity > 0.999)  # or was corrected
+        is_read = has_terms | (similarity > 0.999)  # or was corrected
         for row in np.flatnonzero(~is_read & (cut.lengths > 0)).tolist():
             words = [word for word in inputs.texts[row].split() if _LETTER.search(word)]
             if inputs.only_stop_words is not None and inputs.only_stop_words[row]:

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -64,21 +66,32 @@ class Regions:
     def learn(cls, vectors: np.ndarray, clusters: np.ndarray, count: int, seed: int) -> Self:
         """``count`` parts, of which those beyond the ``clusters`` stay empty."""
         grain = int(np.clip(len(vectors) // 100, *_GRAINS))
-        anchors, similarity = find_anchors(vectors, grain, seed)
+        with ThreadPoolExecutor(1) as pool:
+            weights = pool.submit(_classifier, vectors, clusters)
+            anchors, similarity = find_anchors(vectors, grain, seed)
         empty = ((0, count - clusters.max() - 1), (0, 0))
         return cls(
-            weights=np.pad(_classifier(vectors, clusters), empty),
+            weights=np.pad(weights.result(), empty),
             centers=np.pad(unit(means(vectors, clusters)[0]), empty),
             anchors=anchors,
             threshold=float(np.quantile(similarity, _MISFIT_SHARE)),
             grain=grain,
         )
 
-    def locate(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each text's part, and its cosine with the nearest anchor."""
-        scores = vectors @ self.weights.T
-        parts = np.where(self.weights.any(1), scores, -np.inf).argmax(1)
-        similarity = (vectors @ self.anchors.T).max(1)
+    def locate(
+        self, vectors: np.ndarray, enough: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each text's part, and its cosine with the nearest anchor.
+
+        The search for that may end at any anchor whose cosine is ``enough`` for the text.
+        """
+        parts = self.fitted_parts(vectors)
+        if enough is None or self.rules:
+            similarity = (vectors @ self.anchors.T).max(1)
+        else:
+            similarity = self._with_own_anchors(vectors, parts)
+            rest = np.flatnonzero(similarity < enough)
+            similarity[rest] = (vectors[rest] @ self.anchors.T).max(1)
         corrected = np.zeros(len(vectors), np.float32)
         for rule in self.rules:
             cosines = vectors @ rule.anchors.T
@@ -95,6 +108,22 @@ class Regions:
             if rule.kind != "split":
                 similarity[taken] = np.maximum(similarity, nearest)[taken]
         return parts, similarity
+
+    def fitted_parts(self, vectors: np.ndarray) -> np.ndarray:
+        """Each text's part before any edit."""
+        return np.where(self.weights.any(1), vectors @ self.weights.T, -np.inf).argmax(1)
+
+    def _with_own_anchors(self, vectors: np.ndarray, parts: np.ndarray) -> np.ndarray:
+        similarity = np.full(len(vectors), -np.inf, np.float32)
+        for part, anchors in self._anchors_by_part.items():
+            rows = np.flatnonzero(parts == part)
+            similarity[rows] = (anchors @ vectors[rows].T).max(0)
+        return similarity
+
+    @cached_property
+    def _anchors_by_part(self) -> dict[int, np.ndarray]:
+        owners = self.fitted_parts(self.anchors)
+        return {part: self.anchors[owners == part] for part in set(owners.tolist())}
 
     def proportions(self, vectors: np.ndarray, parts: np.ndarray) -> np.ndarray:
         """Matching pursuit: a text's own part, then up to two that explain what is left of it."""
@@ -134,7 +163,8 @@ class Regions:
             for rule in self.rules
         ]
         anchors = {f"rule{number}": rule.anchors for number, rule in enumerate(self.rules)}
-        return {**vars(self), "rules": rules, **anchors}
+        own = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {**own, "rules": rules, **anchors}
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> Self:

@@ -7,7 +7,8 @@ import numpy as np
 import scipy.linalg
 from scipy import sparse
 
-from topicgraph.support.matrices import row_blocks
+from topicgraph.support.matrices import gram, row_blocks
+from topicgraph.vectors.teacher import Table
 
 _PENALTY = 0.5
 _OWN_VECTORS = 0.5  # the kernel's weight of shared pieces, beside similar ones
@@ -43,12 +44,13 @@ class Student:
             that the teacher did not see.
     """
 
-    def __init__(self, features: sparse.csr_array, table: np.ndarray) -> None:
+    def __init__(self, features: sparse.csr_array, table: Table) -> None:
         self._features = features
         self._table = table
-        pieces = features[:, : len(table)]
-        self._mean = pieces.sum(0) @ table / max(pieces.sum(), 1e-9)
-        self._static = pieces @ table - np.outer(pieces.sum(1), self._mean)
+        used = np.flatnonzero(features[:, : table.shape[0]].sum(0))
+        pieces, first = features[:, used], table[used]
+        self._mean = pieces.sum(0) @ first / max(pieces.sum(), 1e-9)
+        self._static = pieces @ first - np.outer(pieces.sum(1), self._mean)
         self._scale = 1 / max(np.sqrt(np.square(self._static).sum(1).mean()), 1e-9)
         self._static *= self._scale
         self._solve = _solver(self._static, features * np.float32(_OWN_VECTORS**0.5))
@@ -66,8 +68,8 @@ class Student:
         vectors *= _OWN_VECTORS
         projection = self._scale * (prior + self._static.T @ dual)
         offset = self._mean @ projection
-        for rows in row_blocks(len(self._table)):
-            vectors[rows] += self._table[rows] @ projection - offset
+        for rows in row_blocks(self._table.shape[0]):
+            vectors[rows] += self._table[np.r_[rows]] @ projection - offset
         return vectors
 
 
@@ -78,7 +80,7 @@ def _solver(dense: np.ndarray, bags: sparse.csr_array) -> Callable[[np.ndarray],
     """
     if len(dense) > _MAX_EXACT:
         return partial(_conjugate_gradients, dense, bags)
-    kernel = dense @ dense.T + (bags @ bags.T).toarray()
+    kernel = dense @ dense.T + gram(bags)
     kernel[np.diag_indices(len(dense))] += _PENALTY
     return partial(scipy.linalg.cho_solve, scipy.linalg.cho_factor(kernel, overwrite_a=True))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from topicgraph.metrics.neighbor_pairs import neighbor_agreement, neighbor_pairs
 from topicgraph.models.distilled.draft import Draft
-from topicgraph.models.distilled.lesson import abridged, ask
+from topicgraph.models.distilled.lesson import POLES, abridged, ask
 from topicgraph.models.distilled.opposites import find_opposites
 from topicgraph.models.distilled.text_space import TextSpace
 from topicgraph.text.text_languages import MINORITY, is_english, language_shares, text_languages
@@ -56,7 +56,8 @@ class Study:
             name, taught = None, 0
         else:
             in_english = is_english(data.texts, data.languages, shares)
-            teacher = load_teacher(run.sentence_encoder, in_english, run.device)
+            texts = [*POLES, *sample.texts]
+            teacher = load_teacher(run.sentence_encoder, in_english, run.device, texts)
             name, taught = teacher.name, min(taught, len(rows))
         if name:
             graph_weight *= float(np.interp(1 - max(shares.values(), default=1), _MIXED, (1, 0)))

@@ -1,15 +1,15 @@
 """A teacher's tokenizer, which need not read again what recurs between spaces."""
 
 import json
-import re
 from array import array
 from collections.abc import Sequence
-from itertools import filterfalse
+from itertools import compress, filterfalse
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import regex
 
+from topicgraph.models.distilled.word_pieces import PLAIN, WordPieces
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.strings import encodable
 from topicgraph.text.tokens.spaced import Spaced
@@ -25,9 +25,6 @@ _MARK = regex.compile(r"[\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]")
 # With more characters than this to a space, as in Chinese, too little recurs.
 _MAX_SPACING = 20
 _REMEMBERED = 100_000  # words
-# Most new words are names, numbers and typos. BERT's steps only cut such a word at its punctuation.
-_PLAIN = re.compile(r"[A-Za-z0-9!-/:-@]+")
-_PLAIN_PART = re.compile(r"[A-Za-z0-9]+|.")
 
 
 class Subwords:
@@ -36,7 +33,7 @@ class Subwords:
     def __init__(self, tokenizer: "Tokenizer") -> None:
         self._tokenizer = tokenizer
         self._is_separable = is_separable(tokenizer)
-        self._is_bert = _is_bert(tokenizer)
+        self._word_pieces = _word_pieces(tokenizer)
         self._packed: dict[str, bytes] = {}
 
     def is_whole(self, word: str) -> bool:
@@ -47,33 +44,31 @@ class Subwords:
         """The ids of all texts, and the offset of each text among them."""
         has_marks = any(map(_MARK.match, filterfalse(str.isascii, spaced.words)))
         if self._is_separable and _are_spaced(spaced.texts) and not has_marks:
-            corpus = spaced.replaced(self._packed_ids(spaced.words))
+            corpus = spaced.replaced(self._read_words(spaced.words))
         else:
             corpus = Corpus.from_lists(self._encode(spaced.texts))
         return corpus.token_ids.astype(np.uint64), corpus.offsets
 
-    def _packed_ids(self, words: list[str]) -> list[bytes]:
-        """Each word's. Those that are new and not plain go through the tokenizer in one batch."""
+    def _read_words(self, words: list[str]) -> Corpus:
+        if self._word_pieces is None:
+            return self._remembered(words)
+        is_plain = np.fromiter(map(bool, map(PLAIN.fullmatch, words)), bool, len(words))
+        plain = list(compress(words, is_plain.tolist()))
+        if self._tokenizer.normalizer.lowercase:
+            plain = list(map(str.lower, plain))
+        others = self._remembered(list(compress(words, (~is_plain).tolist())))
+        both = others.followed_by(self._word_pieces.read(plain))
+        return both.select(np.argsort(np.argsort(is_plain, kind="stable")))
+
+    def _remembered(self, words: list[str]) -> Corpus:
+        """Those that are new go through the tokenizer in one batch."""
         known = self._packed  # Another thread may replace it, but none takes words out of it.
         new = list(filterfalse(known.__contains__, words))
-        if self._is_bert:
-            plain = list(filter(_PLAIN.fullmatch, new))
-            known.update(zip(plain, self._packed_plain(plain), strict=True))
-            new = list(filterfalse(known.__contains__, new))
         packed = [array("i", ids).tobytes() for ids in self._encode(new)]
         known.update(zip(new, packed, strict=True))
         if len(known) > _REMEMBERED:
             self._packed = {}
-        return list(map(known.__getitem__, words))
-
-    def _packed_plain(self, words: list[str]) -> list[bytes]:
-        """Straight from the tokenizer's last step, which takes a quarter of its time."""
-        tokenize = self._tokenizer.model.tokenize
-        spelt = map(str.lower, words) if self._tokenizer.normalizer.lowercase else words
-        return [
-            array("i", [token.id for part in parts for token in tokenize(part)]).tobytes()
-            for parts in map(_PLAIN_PART.findall, spelt)
-        ]
+        return Corpus.from_packed(list(map(known.__getitem__, words)))
 
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:
         valid = list(map(encodable, texts))
@@ -94,13 +89,23 @@ def is_separable(tokenizer: "Tokenizer") -> bool:
     )
 
 
-def _is_bert(tokenizer: "Tokenizer") -> bool:
-    """Whether it has just BERT's steps, and no added token that a plain word could hold."""
+def _word_pieces(tokenizer: "Tokenizer") -> WordPieces | None:
+    """If it has just BERT's steps, and no added token that a plain word could hold."""
+    from tokenizers.models import WordPiece
+
     steps = _steps(tokenizer.normalizer) + _steps(tokenizer.pre_tokenizer)
     added = tokenizer.get_added_tokens_decoder().values()
-    return [step["type"] for step in steps] == ["BertNormalizer", "BertPreTokenizer"] and all(
-        token.content.startswith("[") for token in added
-    )
+    model = tokenizer.model
+    if not (
+        [step["type"] for step in steps] == ["BertNormalizer", "BertPreTokenizer"]
+        and all(token.content.startswith("[") for token in added)
+        and isinstance(model, WordPiece)
+        and (model.continuing_subword_prefix, model.max_input_chars_per_word) == ("##", 100)
+    ):
+        return None
+    vocabulary = tokenizer.get_vocab(with_added_tokens=False)
+    is_complete = WordPieces.can_spell(vocabulary, tokenizer.normalizer.lowercase)
+    return WordPieces(vocabulary) if is_complete else None
 
 
 def _steps(stage: Any) -> list[dict[str, Any]]:

@@ -118,9 +118,7 @@ class TextSpace:
         again = self.pieces.read(list(mended.values()))
         order = np.arange(len(cut))
         order[list(mended)] = len(cut) + np.arange(len(mended))
-        offsets = np.append(cut.offsets, cut.offsets[-1] + again.offsets[1:])
-        both = Corpus(np.append(cut.token_ids, again.token_ids), offsets, cut.num_words)
-        return both.select(order)
+        return cut.followed_by(again).select(order)
 
     def has_terms(self, terms: Corpus) -> np.ndarray:
         """Whether each text has a term that was known in fitting."""

@@ -111,8 +111,7 @@ def _themes(
 
 def _with_own(vectors: np.ndarray, centers: np.ndarray, regions: Regions) -> np.ndarray:
     """Each passage's cosine with the centre of the part that it has before any edit."""
-    scores = np.where(regions.weights.any(1), vectors @ regions.weights.T, -np.inf)
-    return (vectors * centers[scores.argmax(1)]).sum(1)
+    return (vectors * centers[regions.fitted_parts(vectors)]).sum(1)
 
 
 def _cosines(vectors: np.ndarray, clusters: np.ndarray) -> np.ndarray:

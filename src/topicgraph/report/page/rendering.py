@@ -3,18 +3,20 @@
 Users' text enters the markup only through Jinja's autoescape, and the scripts only as JSON.
 """
 
+import os
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topicgraph import __version__
-from topicgraph.support.files import atomic_path
+from topicgraph.support.files import atomic_path, cache_dir
 from topicgraph.text.strings import counted
 from topicgraph.wording import worded
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import BytecodeCache, Environment
 
 # Each is dark enough to carry white text, and unlike the one before it.
 COLOURS = (
@@ -60,7 +62,7 @@ def _environment(*packages: str) -> "Environment":
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # A template mostly runs once, so compiling it is most of the cost.
+        bytecode_cache=_compiled_templates(),
     )
     assets = {
         file.name: file for package in packages for file in (files(package) / "assets").iterdir()
@@ -75,6 +77,16 @@ def _environment(*packages: str) -> "Environment":
     compact = {"separators": (",", ":"), "allow_nan": False, "ensure_ascii": False}
     environment.policies["json.dumps_kwargs"] = compact
     return environment
+
+
+def _compiled_templates() -> "BytecodeCache | None":
+    """Compiling them takes longer than rendering. A read-only cache only costs that time."""
+    from jinja2 import FileSystemBytecodeCache
+
+    folder = cache_dir() / "templates"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
 
 
 def _percent(share: float) -> str:

@@ -1,5 +1,6 @@
 """The stem that a word's forms share. It gathers them, and is never shown."""
 
+import re
 from collections.abc import Sequence
 
 import regex
@@ -24,7 +25,7 @@ BASE_OF_IRREGULAR = {
     for form in entry.partition(":")[2].split(",")
 }
 # Snowball would take these for forms of other words: helpful for help, customs for customer.
-_OWN_STEM = regex.compile(r".{3,}(?:ful|ness)|customs?|marketing|accounting|boarding|parking|goods")
+_OWN_STEM = re.compile(r".{3,}(?:ful|ness)|customs?|marketing|accounting|boarding|parking|goods")
 _HINDI_NASAL = regex.compile("\u0901|[ङञणन]्(?=[क-घच-झट-ढत-ध])|म्(?=[प-भ])")
 _OTHER_VOWEL = regex.compile("[aoueöü]")
 _INFLECTED_KANJI = regex.compile(r"(\p{Han}+)\p{Hiragana}+")

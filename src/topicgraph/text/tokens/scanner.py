@@ -4,6 +4,7 @@ import struct
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count, filterfalse
 from typing import Any
 
 import numpy as np
@@ -78,7 +79,7 @@ def scan(docs: Iterable[object], split: Callable[[str], list[str]]) -> Scan:
         if len(documents) >= _MANY and is_text[rows].all():
             texts: Any = documents[rows]
             spaced = Spaced.of(list(map(strip_markup, texts)))
-            block = spaced.replaced(list(map(of_stretch, spaced.words)))
+            block = spaced.replaced(_of_stretches(spaced.words, split, word_ids))
         else:
             block = Corpus.from_packed(list(map(of_document, range(rows.start, rows.stop))))
         packed += block.token_ids.data
@@ -89,6 +90,19 @@ def scan(docs: Iterable[object], split: Callable[[str], list[str]]) -> Scan:
     is_blank = np.where(is_text, np.array(is_space, bool), corpus.lengths == 0)
     corpus, words, breaks = _without_breaks(corpus, list(word_ids), is_text)
     return Scan(corpus, words, is_text, is_blank, breaks)
+
+
+def _of_stretches(
+    stretches: list[str], split: Callable[[str], list[str]], word_ids: _WordIds
+) -> Corpus:
+    """Each one's words. Most stretches are new, so no Python runs for one but ``split``."""
+    pieces = list(map(str.split, stretches))
+    words = list(map(split, chain.from_iterable(pieces)))
+    new = list(filterfalse(word_ids.__contains__, dict.fromkeys(chain.from_iterable(words))))
+    word_ids.update(zip(new, map(_pack_id, count(len(word_ids))), strict=False))
+    packed = b"".join(map(word_ids.__getitem__, chain.from_iterable(words)))
+    offsets = np.cumsum([0, *map(len, words)])[np.cumsum([0, *map(len, pieces)])]
+    return Corpus(np.frombuffer(packed, np.int32), offsets, len(word_ids))
 
 
 def _of_tokens(tokens: Sequence[object], of_word: Callable[[Any], bytes], row: int) -> bytes:

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from topicgraph.support.arrow import utf8_array
 from topicgraph.text.corpus import Corpus
 
 
@@ -22,18 +23,15 @@ class Spaced:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
-        import pyarrow as pa
         import pyarrow.compute as pc
 
         # As bytes, since Arrow's strings cannot hold half of a surrogate pair.
-        data = [text.encode("utf-8", "surrogatepass") for text in texts]
-        lists = pc.split_pattern(pa.array(data, pa.large_binary()), " ")
+        lists = pc.split_pattern(utf8_array(texts, "surrogatepass"), " ")
         encoded = lists.values.dictionary_encode()
         words = b" ".join(encoded.dictionary.to_pylist()).decode("utf-8", "surrogatepass")
-        corpus = Corpus(
-            encoded.indices.to_numpy(), lists.offsets.to_numpy(), len(encoded.dictionary)
-        )
-        return cls(texts, words.split(" ") if data else [], corpus)
+        ids, offsets = map(np.from_dlpack, (encoded.indices, lists.offsets))
+        corpus = Corpus(ids, offsets, len(encoded.dictionary))
+        return cls(texts, words.split(" ") if len(texts) else [], corpus)
 
     def shortened(self, length: int) -> Self:
         """With no more than ``length`` characters of each text."""
@@ -41,9 +39,8 @@ class Spaced:
             return self
         return self.of([text[:length] for text in self.texts])
 
-    def replaced(self, packed: Sequence[bytes]) -> Corpus:
-        """The texts, with each word's tokens in its place. See ``Corpus.from_packed``."""
-        tokens = Corpus.from_packed(packed)
+    def replaced(self, tokens: Corpus) -> Corpus:
+        """The texts, with each word's ``tokens`` in its place."""
         by_word = tokens.select(self.corpus.token_ids)
         return Corpus(by_word.token_ids, by_word.offsets[self.corpus.offsets], tokens.num_words)
 
