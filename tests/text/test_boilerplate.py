@@ -4,8 +4,11 @@ import json
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from topicgraph.fitting.reading import Reader
+from topicgraph.text.cleaning import recurring
 from topicgraph.text.cleaning.cleaner import Cleaner
 from topicgraph.text.options import TextOptions
 
@@ -117,3 +120,8 @@ def test_boilerplate_can_be_kept():
     kept = fit(docs, keep=["boilerplate"])[0]
     assert "confidential" in kept.vocabulary
     assert "confidential" not in fit(docs)[0].vocabulary
+
+
+@given(st.lists(st.text("aΣ 09\n\0\xa0İ.\ud800", max_size=60)), st.sampled_from([1, -1]))
+def test_many_texts_get_the_tags_that_each_would(texts, side):
+    assert recurring._tags(texts, side).tolist() == [recurring._tag(text, side) for text in texts]

@@ -9,7 +9,7 @@ _NEIGHBORS = 30
 _PROBED = 200
 # A near-copy lies within this part of the distance to the last neighbour. Among paraphrases, the
 # usual text's nearest lies at 0.3 or further.
-_USUAL_NEAREST, _NEAR_COPY = 0.2, 0.3
+_NEAR_COPY = 0.2
 _MOST_SPAN = 0.5  # In a small theme, the last neighbour is of another and so too far to judge by.
 _FEWEST = 100  # With fewer sets, they are more likely themes in few wordings.
 
@@ -26,7 +26,7 @@ def near_copies(vectors: np.ndarray, fewest: int = 0) -> np.ndarray:
     probed = vectors[:: len(vectors) // _PROBED + 1] @ vectors.T
     distances = 1 - np.sort(np.take_along_axis(probed, largest(probed, _NEIGHBORS + 1), 1))
     nearest, spans = distances[:, -2], distances[:, 0].clip(max=_MOST_SPAN)  # The last is itself.
-    if np.mean(nearest < _USUAL_NEAREST * spans) < 0.5:
+    if np.mean(nearest < _NEAR_COPY * spans) < 0.5:
         return own
     near = nearest_neighbors(vectors, _NEIGHBORS)
     near.data = 1 - near.data

@@ -127,7 +127,8 @@ def _common_pairs(cut: Corpus, taught: int) -> np.ndarray:
     """The commonest pairs that recur, of those in the first ``taught`` texts."""
     codes = pair_codes(cut)
     pairs, counts = np.unique(codes[codes >= 0], return_counts=True)
-    counts *= np.isin(pairs, codes[: cut.offsets[taught]])
+    is_pair, places = Lookup(pairs).find(codes[: cut.offsets[taught]])
+    counts *= np.bincount(places[is_pair], minlength=len(pairs)) > 0
     return np.sort(pairs[np.argsort(-counts, kind="stable")[: min((counts > 1).sum(), _MAX_PAIRS)]])
 
 

@@ -74,11 +74,12 @@ _DECODING, _SCRAP = _CUES[:2], 4
 
 
 class _Rule(NamedTuple):
-    """A rule with no cues reads every text."""
+    """A rule with no cues chooses the ``rows`` that it reads."""
 
     kind: str
     cues: Cues | None
     apply: Callable[[str], str]
+    rows: Callable[[Sequence[str]], Sequence[int]] = lambda texts: range(len(texts))
 
 
 @dataclass
@@ -151,12 +152,8 @@ class Cleaner:
         changed: dict[str, set[int]] = {kind: set() for kind in KINDS}
         rules = self._rules()
         held = _screen()(texts if rules else [])
-        for kind, cues, apply in rules:
-            rows = (
-                np.flatnonzero(held & 1 << _CUES.index(cues)).tolist()
-                if cues
-                else range(len(texts))
-            )
+        for kind, cues, apply, choose in rules:
+            rows = np.flatnonzero(held & 1 << _CUES.index(cues)).tolist() if cues else choose(texts)
             rewritten = []
             for row in rows:
                 if (text := apply(texts[row])) != texts[row]:
@@ -257,7 +254,8 @@ class Cleaner:
             ]
         if self.passages:
             # Until the footer is gone, a signature on its line does not end the text.
-            rules += [_Rule("boilerplate", None, self.passages.remove), *signing]
+            removing = _Rule("boilerplate", None, self.passages.remove, self.passages.rows_to_read)
+            rules += [removing, *signing]
         rules.append(_Rule("non_answers", non_answers.CUES, non_answers.without_non_answer))
         if self.version > 1:
             rules.append(_Rule("non_answers", absence.CUES, absence.without_absence))

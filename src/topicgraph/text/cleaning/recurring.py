@@ -5,7 +5,6 @@ A passage is a whole line or sentence, or the words that open or end a text. Onl
 
 import hashlib
 import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from topicgraph.text.strings import text_hash
 from topicgraph.text.tokens.tokenizer import tokenize
 
 # A passage must be in this many different texts, and in this share of them. A text's subject
@@ -37,6 +37,8 @@ _AFTER_SENTENCE = re.compile(r"(?<=[.!?।] )|(?<=[。！？\n])")
 _NUMBER = re.compile(r"\d\d*")  # Unlike \d+, this lets the scan skip to the next digit.
 
 _OPENING, _ENDING = 1, -1
+# The characters that are spelt for a tag, and those of them that it is made of.
+_OUTERMOST = {_OPENING: (slice(40), slice(8)), _ENDING: (slice(-40, None), slice(-8, None))}
 
 Spares = Callable[[str, float], bool]
 """Whether a passage is no boilerplate, although this share of unrelated texts hold it."""
@@ -90,6 +92,15 @@ class Passages:
 
     def __bool__(self) -> bool:
         return bool(self.lines or self.edges or self.sentences)
+
+    def rows_to_read(self, texts: Sequence[str]) -> Sequence[int]:
+        """The texts that may hold one of the passages."""
+        if self.sentences:
+            return range(len(texts))
+        may_hold = np.array([bool(self.lines) and "\n" in text for text in texts], bool)
+        for side, lengths in self._lengths.items():
+            may_hold |= np.isin(_tags(texts, side), list(lengths))
+        return np.flatnonzero(may_hold).tolist()
 
     def remove(self, text: str) -> str:
         """``text`` without the passages, unless they are all that it says."""
@@ -264,8 +275,17 @@ def _spelling(passage: str) -> str:
 
 def _tag(text: str, side: int) -> int:
     """Sixteen bits of the outermost few characters: enough to look up, too few to read."""
-    outermost = _spelling(text[:40])[:8] if side == _OPENING else _spelling(text[-40:])[-8:]
-    return zlib.crc32(outermost.encode("utf-8", "replace")) & 0xFFFF
+    wide, narrow = _OUTERMOST[side]
+    return text_hash(_spelling(text[wide])[narrow]) & 0xFFFF
+
+
+def _tags(texts: Sequence[str], side: int) -> np.ndarray:
+    """The ``_tag`` of each, from one spelling of them all."""
+    wide, narrow = _OUTERMOST[side]
+    spelt = _spelling("\0".join([text[wide] for text in texts])).split("\0")
+    if len(spelt) != len(texts):
+        return np.array([_tag(text, side) for text in texts], int)
+    return np.array([text_hash(edge.strip()[narrow]) for edge in spelt], np.int64) & 0xFFFF
 
 
 def _unit_vectors(texts: Sequence[str]) -> sparse.csr_array:
