@@ -37,7 +37,9 @@ TEXTS = {
     "copies": "one of 13,083 questions",
     "varied": "halves of two questions, with typos and a made-up name",
     "long": "twelve of those, a line each, in 1,000 groups",
+    "passages": "three of those, with a mention for each passage",
 }
+LINES = {"long": 12, "passages": 3}
 
 
 def varied(rows: np.ndarray, questions: np.ndarray, rng: Random) -> Iterator[str]:
@@ -72,8 +74,8 @@ def write_tickets(path: Path, size: int, texts: str = "copies") -> None:
             rows[is_rare] = rng.choice(rare, is_rare.sum())
             if texts != "copies":
                 rows[:, 0] = list(varied(rows, questions, rewording))
-            if texts == "long":  # A row's intent is that of its first line.
-                lines = [np.roll(rows[:, 0], shift) for shift in range(12)]
+            if texts in LINES:  # A row's intent is that of its first line.
+                lines = [np.roll(rows[:, 0], shift) for shift in range(LINES[texts])]
                 rows[:, 0] = list(map("\n".join, zip(*lines, strict=True)))
             choices = (OPENINGS, DETAILS, SHOPS if texts == "long" else CHANNELS, days)
             drawn = (rng.choice(np.array(values, object), len(ids)) for values in choices)
@@ -94,9 +96,11 @@ def installed(other: Path, folder: Path) -> tuple[str, dict[str, str]]:
     return sys.executable, {"PYTHONPATH": str(folder)}
 
 
-def measure(file: Path, out: Path, python: str, environment: dict[str, str]) -> tuple[float, float]:
+def measure(
+    file: Path, out: Path, python: str, environment: dict[str, str], *flags: str
+) -> tuple[float, float]:
     """Seconds, and the peak in GB."""
-    command = [python, "-c", MAIN, "fit", file, *FLAGS, "--out", out]
+    command = [python, "-c", MAIN, "fit", file, *FLAGS, *flags, "--out", out]
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(
         command, cwd=file.parent, env=os.environ | environment, stdout=subprocess.DEVNULL
@@ -142,11 +146,12 @@ def main() -> None:
             shutil.rmtree(run)
         for texts, size in product(args.texts, args.sizes):
             write_tickets(file, size, texts)
-            seconds, peak = measure(file, run, *ours)
+            flags = ["--by", "passage"] if texts == "passages" else []
+            seconds, peak = measure(file, run, *ours, *flags)
             row = {"Texts": texts, "Rows": f"{size:,}", "Seconds": round(seconds), "Peak, GB": peak}
             row |= scores(run)
             shutil.rmtree(run)
-            if other:
+            if other and not flags:
                 its_seconds, its_peak = measure(file, run, *other)
                 row |= {"Of the other's time": seconds / its_seconds, "Its peak, GB": its_peak}
                 row["Its NMI"] = scores(run)["NMI"]

@@ -588,9 +588,9 @@ class TopicModel(TransformerMixin, BaseEstimator):
     ) -> dict[str, Any]:
         """Write the model, the report and every table into ``folder``, and return the metrics.
 
-        ``docs`` may be an iterator of ``Records``, as from ``datasets.read_chunks``. Past 200,000
-        they are then streamed: the distilled model learns from a sample, and any model labels and
-        counts them all. The folder changes all at once or not at all.
+        ``docs`` may be an iterator of ``Records``, as from ``datasets.read_chunks``. Past 200,000,
+        or 50 million characters, they are then streamed: the distilled model learns from a sample,
+        and any model labels and counts them all. The folder changes all at once or not at all.
 
         Args:
             fit, update: Whether to fit on ``docs`` first, or to :meth:`update` with them.

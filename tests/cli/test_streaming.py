@@ -72,11 +72,18 @@ def assert_same_counts(run, expected="whole"):
 def test_few_rows_are_streamed_if_they_are_long_and_keep_their_matrix(monkeypatch):
     topicgraph(f"predict model year.csv {COLUMNS} --out whole")
     monkeypatch.setattr(intake, "CHARACTERS_IN_MEMORY", 5_000)
+    monkeypatch.setattr(intake, "FEWEST_ROWS", 300)
     monkeypatch.setattr(intake, "SAMPLE", 300)
     monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
     assert "a random 300" in topicgraph(f"predict model year.csv {COLUMNS} --out streamed")
     assert_same_counts("streamed")
     assert np.load("streamed/doc_topics.npy") == pytest.approx(np.load("whole/doc_topics.npy"))
+    assert read_rows("streamed/mentions.csv") == read_rows("whole/mentions.csv")
+
+    for run, rows in {"whole": 1_500, "streamed": 300}.items():  # An edit leaves each as it was.
+        type_in(f"{run}/results.xlsx", "Topics", 2, name="Renamed")
+        topicgraph(f"edit {run} --out edited-{run}")
+        assert len(pd.read_excel(f"edited-{run}/results.xlsx", "Documents")) == rows
 
 
 @pytest.mark.parametrize("threads", [1, 2])

@@ -156,6 +156,12 @@ def test_nor_are_two(filler):
     assert model.predict(["very good"])[0] not in model.predict(["very bad", "bad app"])
 
 
+def test_a_complaint_with_a_word_of_praise_is_no_topic_of_praise(filler):
+    blame = [f"{word} {what}" for word in ("terrible", "awful") for what in ("service", "staff")]
+    model = fit(*filler, *blame * 25, "Far from good", "Far from great", "good grief, awful")
+    assert {"good", "great"}.isdisjoint(model.topic_names_)
+
+
 def test_nor_under_praise_that_the_teacher_takes_for_a_fact(filler):
     blame = ["rude staff", "unfriendly staff", "staff are rude", "horrible staff"]
     model = fit(*filler, *["friendly staff", "very helpful staff"] * 100, *blame)

@@ -34,7 +34,7 @@ def test_too_few_texts_are_said_to_prove_nothing():
 
 def test_words_that_keep_no_company_are_no_themes():
     vocabularies = [[f"theme{theme}word{word}" for word in range(100)] for theme in range(4)]
-    texts, themes = themed_texts([100] * 4, vocabularies, length=15)
+    texts, themes = themed_texts([200] * 4, vocabularies, length=15)
     assert "words go together" in what_was_checked(make_result(texts, themes))
     assert doubts(make_result(texts, themes)) == []
     words = np.random.default_rng(0).permutation(" ".join(texts).split())

@@ -23,13 +23,12 @@ from topicgraph.support.matrices import membership
 from topicgraph.text.cleaning.links import without_links
 from topicgraph.text.strings import as_text, gist, text_hash
 from topicgraph.text.text_languages import UNKNOWN, language_shares, text_languages
-from topicgraph.text.tokens.scanner import keep_tokens
 from topicgraph.wording import Message, Setting, hint
 
 MIN_TEXTS = 100  # Fewer different texts prove nothing.
 MIN_TEACHER_AGREEMENT = 0.35
 MIN_WORD_AGREEMENT = 0.2
-MIN_COMPANIONSHIP = 1.4
+MIN_COMPANIONSHIP = 1.5
 MAX_BY_LANGUAGE = 0.2
 MAX_BY_LENGTH = 0.5
 MAX_BY_LINKS = 0.4
@@ -56,7 +55,7 @@ class Evidence:
         usual_copies: The median text's rows.
         teacher_agreement: How far, beyond chance, the teacher's nearest texts share a topic.
         word_agreement: The same for the texts that share the most words.
-        companionship: How many times as many pairs of words keep company as by chance.
+        companionship: How many times as surprising the words' meetings are as by chance.
         by_language, by_length, by_links: How much of that trait of a text its topic gives away,
             beyond chance, from 0 to 1.
         not_english: The share of texts in another language.
@@ -240,14 +239,12 @@ def _measure(result: Result, copies: _Copies) -> Evidence:
     is_varied = np.quantile(lengths, 0.9) > 2 * np.quantile(lengths, 0.1)
     has_link = np.array([without_links(text) != text for text in texts])
     is_taught = result.metrics.get("teacher_texts", 0) >= MIN_TEXTS
-    terms = result.corpus.select(rows)
-    is_word = np.array([" " not in term for term in result.vocabulary])
     return Evidence(
         different_texts,
         usual_copies,
         teacher_agreement=result.metrics.get("teacher_agreement") if is_taught else None,
-        word_agreement=neighbor_agreement(neighbor_pairs(terms.presence), topics),
-        companionship=companionship(keep_tokens(terms, is_word[terms.token_ids])),
+        word_agreement=neighbor_agreement(neighbor_pairs(result.corpus.presence[rows]), topics),
+        companionship=companionship(texts),
         by_language=_given_away(languages[is_known], topics[is_known]),
         by_length=_given_away(np.digitize(lengths, limits), topics) if is_varied else None,
         by_links=_given_away(has_link, topics),

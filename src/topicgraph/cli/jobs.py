@@ -137,7 +137,8 @@ def edit(config: Config, folder: Path) -> None:
     edited, notes = apply_workbook(model.fitted, source)
     plain_console().print(*notes, sep="\n", soft_wrap=True)
     run = open_run(source)
-    _run(run.chunks(), order_for(config, folder, model.params), fitted=edited, new=run.is_new)
+    order = order_for(config, folder, model.params)
+    _run(run.chunks(), order, fitted=edited, new=run.is_new, streams_long=run.is_streamed)
 
 
 def holds_model(folder: Path, config: Config) -> bool:

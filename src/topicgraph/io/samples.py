@@ -13,7 +13,7 @@ from topicgraph.io.records import Records, joined, selected
 from topicgraph.text.strings import as_text, text_hash
 
 MOST_CHARACTERS = 12_000_000  # of a sample. Long texts fill it before it has its size.
-FEWEST_ROWS = 2_000
+FEWEST_ROWS = 2_000  # however long they are
 _COMMON_SHARE = 1e-4  # of the rows; a text with so many copies is never left out
 _COMMON_COPIES = 20
 _SKETCH_BITS = 22
@@ -22,11 +22,11 @@ _SKETCH_BITS = 22
 class TextSample:
     """What to fit on, whatever the rows' order: the texts of lowest hash, and all common ones.
 
-    However long they are, it has the ``fewest`` different ones.
+    However long they are, it has the different ones that are ``needed``.
     """
 
-    def __init__(self, size: int, fewest: int = 0) -> None:
-        self._size, self._fewest = size, fewest
+    def __init__(self, size: int, needed: int = 0) -> None:
+        self._size, self._needed = size, needed
         self._rows, self._characters, self._limit = 0, 0, 2**32
         self._drawn, self._common = Counter[Any](), set[Any]()
         # A count-min sketch: each end of a text's hash has a counter, and the lower is its count.
@@ -64,7 +64,7 @@ class TextSample:
 
     def _trim(self) -> None:
         hashes = _hashes(self._drawn)
-        order, count = _by_key(hashes, list(self._drawn), self._size, self._fewest)
+        order, count = _ranked(hashes, list(self._drawn), self._size, self._needed)
         if count < len(order):
             self._limit = int(hashes[order[count]]) - 1
             is_kept = (hashes <= self._limit).tolist()
@@ -72,13 +72,13 @@ class TextSample:
             self._characters = sum(map(len, self._drawn))
 
 
-def _by_key(
-    keys: np.ndarray, documents: Sequence[Any], size: int, fewest: int = 0
+def _ranked(
+    keys: np.ndarray, documents: Sequence[Any], size: int, needed: int = 0
 ) -> tuple[np.ndarray, int]:
     """The documents' order, and how many of the first a sample holds."""
     order = np.argsort(keys)
     fitting = np.searchsorted(cell_lengths(documents)[order].cumsum(), MOST_CHARACTERS, "right")
-    return order, min(max(int(fitting), fewest, FEWEST_ROWS), size)
+    return order, min(max(int(fitting), needed, FEWEST_ROWS), size)
 
 
 def _keys(documents: Sequence[Any], is_chosen: np.ndarray) -> list[Any]:
@@ -87,7 +87,7 @@ def _keys(documents: Sequence[Any], is_chosen: np.ndarray) -> list[Any]:
 
 
 def _hashes(documents: Any) -> np.ndarray:
-    if isinstance(documents, ArrowCells):  # The same, with no string made.
+    if isinstance(documents, ArrowCells):  # ``text_hash``, with no string made.
         hashes = map(zlib.crc32, documents.array.view("large_binary").to_pylist())
     else:
         hashes = map(text_hash, map(as_text, documents))
@@ -120,7 +120,7 @@ class RowSample:
     def drawn(self) -> tuple[Records, np.ndarray, list[int]]:
         """The records, their keys, and their positions among all that were added."""
         records = joined(self._chunks)
-        order, count = _by_key(self._keys, records.texts, self._size)
+        order, count = _ranked(self._keys, records.texts, self._size)
         if count < len(order):
             self._limit = self._keys[order[count]]
         rows = np.sort(order[:count])

@@ -60,6 +60,7 @@ class Table:
         is_named: Whether the names come from the file; if not, nothing is said about them.
         aliases: What else a column answers to, such as a survey question's wording.
         blocks: All the rows once more, in tables of any length, if Arrow has read them.
+            Whatever changes the ``rows`` must drop these.
     """
 
     names: list[str]

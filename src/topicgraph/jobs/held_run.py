@@ -39,14 +39,15 @@ class HeldRun:
 
 
 def _held(run: StoredRun) -> tuple[Records, list[int] | None, int]:
-    chunks, sample, size = [], RowSample(intake.SAMPLE), intake.Size()
+    chunks, sample, count = [], RowSample(intake.SAMPLE), 0
+    most = 0 if run.is_streamed else intake.IN_MEMORY
     rng = np.random.default_rng(0)
     for chunk in run.chunks():
-        size.add(chunk)
+        count += len(chunk)
         sample.add(chunk, rng.random(len(chunk)))
-        if not size.is_large:
+        if count <= most:
             chunks.append(chunk)
-    if not size.is_large:
-        return joined(chunks), None, size.rows
+    if count <= most:
+        return joined(chunks), None, count
     records, _, positions = sample.drawn()
-    return records, positions, size.rows
+    return records, positions, count

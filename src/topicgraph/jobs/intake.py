@@ -16,7 +16,7 @@ from topicgraph.io.dates.days import day_part
 from topicgraph.io.in_memory import as_records
 from topicgraph.io.records import Records, joined, require_alike, selected
 from topicgraph.io.role_columns import missing_columns, with_columns
-from topicgraph.io.samples import RowSample, TextSample
+from topicgraph.io.samples import FEWEST_ROWS, RowSample, TextSample
 from topicgraph.store.rows import RowFile
 from topicgraph.support.console import progress_bar
 from topicgraph.text.documents import MAX_DOCUMENT_LENGTH, as_document, chunks_by_length
@@ -24,26 +24,6 @@ from topicgraph.text.documents import MAX_DOCUMENT_LENGTH, as_document, chunks_b
 IN_MEMORY = 200_000  # Up to this many documents are held whole,
 CHARACTERS_IN_MEMORY = 50_000_000  # unless they are longer than this together.
 SAMPLE = 50_000
-
-
-@dataclass
-class Size:
-    """Of the chunks so far."""
-
-    rows: int = 0
-    characters: int = 0
-
-    def add(self, records: Records) -> None:
-        self.rows += len(records)
-        self.characters += int(cell_lengths(records.texts).sum())
-
-    @property
-    def has_many_rows(self) -> bool:
-        return self.rows > IN_MEMORY
-
-    @property
-    def is_large(self) -> bool:
-        return self.has_many_rows or self.characters > CHARACTERS_IN_MEMORY
 
 
 @dataclass(frozen=True)
@@ -90,7 +70,7 @@ class Intake:
         needed: int | None,
         verbose: bool,
     ) -> Self:
-        """All go into ``rows``, and at least the different texts that are ``needed`` are drawn."""
+        """All go into ``rows``, and texts are drawn to learn from, unless none are ``needed``."""
         intake = cls(Records([]), [], 0, Counter())
         texts = None if needed is None else TextSample(max(needed, SAMPLE), needed)
         shown = RowSample(SAMPLE)
@@ -102,10 +82,10 @@ class Intake:
                 intake.count += len(chunk)
                 intake.days.update(_day_counts(chunk))
                 shown.add(chunk, rng.random(len(chunk)))
-                if texts:
+                if texts is not None:
                     texts.add(chunk.texts)
                 bar.update(len(chunk))
-        intake.training = texts.texts() if texts else []
+        intake.training = [] if texts is None else texts.texts()
         intake.shown, _, intake.positions = shown.drawn()
         return intake
 
@@ -131,28 +111,27 @@ def take_in(
     columns: dict[str, Any],
     texts_needed: float | None,
     stream: Callable[[Iterable[Records], int | None], Intake],
-    has_row_values: bool = False,
+    streams_long: bool = True,
 ) -> Intake:
     """``docs`` are documents, or chunks of ``Records``, which are ``stream``ed if they are many.
 
     Args:
         texts_needed: The least that a model must learn from; ``None`` if nothing is learned.
-        has_row_values: Whether the caller has a value for each row, beside the ``columns``. Then
-            their length is no reason to stream them.
+        streams_long: Whether fewer are streamed too, if they are long.
     """
     if isinstance(docs, Iterator | list):
         rest = iter(docs)
         first = list(islice(rest, 1))
         docs = chain(first, rest)
         if first and isinstance(first[0], Records):
-            has_row_values |= any(cells is not None for cells in columns.values())
             chunks = checked(docs)
-            head, size = deque[Records](), Size()
+            head, rows, characters = deque[Records](), 0, 0
             for chunk in chunks:
                 head.append(chunk)
-                size.add(chunk)
-                is_large = size.has_many_rows if has_row_values else size.is_large
-                if is_large and size.rows > (texts_needed or 0):
+                rows += len(chunk)
+                characters += cell_lengths(chunk.texts).sum()
+                is_long = characters > CHARACTERS_IN_MEMORY and rows > FEWEST_ROWS
+                if (rows > IN_MEMORY or (streams_long and is_long)) and rows > (texts_needed or 0):
                     emptying = (head.popleft() for _ in range(len(head)))
                     needed = None if texts_needed is None else int(texts_needed)
                     intake = stream(chain(emptying, chunks), needed)

@@ -127,17 +127,18 @@ class Output:
         columns: dict[str, Any],
         texts_needed: float | None,
         is_new: bool,
-        has_row_values: bool = False,
+        streams_long: bool = False,
     ) -> Intake:
         """Take the documents in. A run with a workbook keeps them, so that it can be edited."""
         about = {"report": asdict(self.settings), "dataset": self.order.dataset, "is_new": is_new}
 
         def stream(chunks: Iterable[Records], needed: int | None) -> Intake:
-            return Intake.streamed(chunks, self._row_file(), about, needed, self.verbose)
+            marked = about | {"is_streamed": True}
+            return Intake.streamed(chunks, self._row_file(), marked, needed, self.verbose)
 
         with timed(self.timings, "read"):
             needed = texts_needed if self.writes else float("inf")
-            intake = take_in(docs, columns, needed, stream, has_row_values)
+            intake = take_in(docs, columns, needed, stream, streams_long)
             if self.writes and self.settings.workbook and not intake.is_streamed:
                 with self._row_file().appending(about) as append:
                     for piece in in_pieces(intake.shown):
@@ -179,18 +180,21 @@ class Output:
         )
 
     def labeller(
-        self, fitted: Fitted, in_workers: bool, with_matrix: bool, known: Labelled | None = None
+        self, fitted: Fitted, in_workers: bool, extras: bool, known: Labelled | None = None
     ) -> Labeller:
-        """Workers load a copy of the model, which is not among the results."""
+        """Workers load a copy of the model, which is not among the results.
+
+        The ``extras`` are the matrix, and mentions that only repeat the main topics. They are not
+        worth the time of very many rows.
+        """
         model: Fitted | Path = fitted
         if in_workers:
             model = self.folder.with_name("model")
             save_model(model, replace(fitted, ledger=None), self.order.params)
         asked = self.settings.doc_topics
-        with_matrix = with_matrix if asked is None else asked
-        # Where they would only repeat the main topics, they are not worth a long run's time.
+        with_matrix = extras if asked is None else asked
         says_more = fitted.has_points or fitted.tone is not None
-        with_mentions = says_more or (known is not None and self.settings.workbook)
+        with_mentions = says_more or (extras and self.settings.workbook)
         if with_mentions:
             self.claim({mentions_name(self.settings.table)})
         files = self.folder, self.settings.table, with_matrix, with_mentions

@@ -67,7 +67,8 @@ class Rerun:
 
     def write(self, fitted: Fitted) -> None:
         run = self.held.run
-        Job(order=self.order, fitted=fitted, new=run.is_new).run(run.chunks())
+        job = Job(order=self.order, fitted=fitted, new=run.is_new, streams_long=run.is_streamed)
+        job.run(run.chunks())
 
     def _ledger(self, drafts: list[Draft], fitted: Fitted) -> Ledger:
         return ledger_with(drafts, self._out, fitted, self.held.run.is_new)

@@ -52,6 +52,7 @@ class Job:
         settings: Those of a fit, if there is to be one.
         coded: A person's codes, with a value for each document; or the name of their column.
         columns: ``ids``, ``labels``, ``groups``, ``times`` and ``scores``, where they were given.
+        streams_long: Whether long texts are streamed. A run that is written again is as it was.
     """
 
     order: Order
@@ -66,6 +67,7 @@ class Job:
     namer: Namer | None = None
     summary: bool = True
     coded: Any = None
+    streams_long: bool = True
 
     def run(self, docs: Any) -> dict[str, Any]:
         """Write the results, and return the metrics."""
@@ -75,9 +77,7 @@ class Job:
         is_new = self.new or self.update
         with open_output(self.order, self._plan(shown), shown, carried) as out:
             out.timings |= self.timings
-            intake = out.read(
-                docs, self.columns, self._texts_needed(), is_new, self._has_row_values
-            )
+            intake = out.read(docs, self.columns, self._texts_needed(), is_new, self._streams_long)
             intake.refuse_if_streamed(embeddings=self.embeddings, held_out=self.scoring.held_out)
             self.scoring.check(intake.shown)
             fitted, found = self._learn(out, intake)
@@ -94,7 +94,7 @@ class Job:
             if intake.is_streamed:
                 labeller = out.labeller(fitted, fitted.model.runs_in_workers, intake.has_few_rows)
             else:
-                labeller = out.labeller(fitted, in_workers=False, with_matrix=True, known=found)
+                labeller = out.labeller(fitted, in_workers=False, extras=True, known=found)
             with timed(out.timings, "label"):
                 counts = labeller.label_chunks(intake.chunks, intake.count, out.verbose)
             whole = counts if intake.is_streamed else None
@@ -113,9 +113,10 @@ class Job:
         return plan_run(order.overwrite, files, order.params, order.config, inputs)
 
     @property
-    def _has_row_values(self) -> bool:
-        values = self.embeddings, self.scoring.held_out, self.coded
-        return not all(isinstance(value, str | None) for value in values)
+    def _streams_long(self) -> bool:
+        """Not with a value for each row, which a stream cannot take. A string names a column."""
+        values = self.embeddings, self.scoring.held_out, self.coded, *self.columns.values()
+        return self.streams_long and all(isinstance(value, str | None) for value in values)
 
     def _texts_needed(self) -> float | None:
         if self.settings:
@@ -197,7 +198,7 @@ def write_parts(
         _prepare_for_scores(fitted, out, parts.values(), reading)
         fitted.carried = out.carry(reading)
         in_workers = bool(scheduler) or fitted.model.runs_in_workers
-        labeller = out.labeller(fitted, in_workers, with_matrix=False)
+        labeller = out.labeller(fitted, in_workers, extras=False)
         with timed(out.timings, "label"):
             whole, sample = labeller.label_parts(parts, reading, scheduler, out.verbose)
         outcome = Outcome(sample, fitted.label(sample), whole, None, PARTS, is_new=True)
@@ -235,7 +236,7 @@ def write_labels(fitted: Fitted, chunks: Iterable[Any], order: Order) -> None:
                     yield Chunk(piece, start)
                     start += len(piece)
 
-        labeller = out.labeller(fitted, fitted.model.runs_in_workers, with_matrix=True)
+        labeller = out.labeller(fitted, fitted.model.runs_in_workers, extras=True)
         done = replace(labeller, for_history=False).label_chunks(placed(), None, out.verbose)
     out.say(
         cleaner.describe(done.removed),

@@ -1,4 +1,6 @@
-"""Whether a corpus's words keep any company, which is the least that themes need."""
+"""Whether a corpus's words keep any company, as they do in any language and in any theme."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
@@ -7,34 +9,43 @@ from scipy.special import pdtrc
 from topicgraph.text.corpus import Corpus
 
 _TEXTS, _WORDS = 1_000, 20
-_SURPRISE = 0.01
+_SURPRISING = 0.01
 _SHUFFLES = 3
-_FEWEST_BY_CHANCE = 15
+_FEWEST_BY_CHANCE = 40  # pairs
 
 
-def companionship(words: Corpus) -> float | None:
-    """The pairs of words that meet surprisingly often, over those that do once they are shuffled.
+def companionship(texts: Sequence[str]) -> float | None:
+    """How surprising the meetings of the texts' words are, over those of the same words shuffled.
 
     It is about 1 for texts of random words, and ``None`` where too few words meet to tell.
     """
-    presence = words.select(np.arange(min(len(words), _TEXTS)), _WORDS).presence
-    rng = np.random.default_rng(0)
-    shuffled = (
-        Corpus(rng.permutation(presence.indices), presence.indptr, words.num_words).presence
-        for _ in range(_SHUFFLES)
+    ids: dict[str, int] = {}
+    starts = (text.lower().split()[:_WORDS] for text in texts[:_TEXTS])
+    words = Corpus.from_lists(
+        [ids.setdefault(word, len(ids)) for word in start] for start in starts
     )
-    by_chance = float(np.mean(list(map(_surprising_pairs, shuffled))))
-    if by_chance < _FEWEST_BY_CHANCE:
+    presence, rng = words.presence, np.random.default_rng(0)
+    by_chance = np.concatenate(
+        [
+            _surprises(
+                Corpus(rng.permutation(presence.indices), presence.indptr, len(ids)).presence
+            )
+            for _ in range(_SHUFFLES)
+        ]
+    )
+    if len(by_chance) < _SHUFFLES * _FEWEST_BY_CHANCE:
         return None
-    return round(_surprising_pairs(presence) / by_chance, 4)
+    return round(float(_SHUFFLES * _surprises(presence).sum() / by_chance.sum()), 4)
 
 
-def _surprising_pairs(presence: sparse.csr_array) -> int:
+def _surprises(presence: sparse.csr_array) -> np.ndarray:
+    """For each pair that meets surprisingly often, the logarithm of how much more than that."""
     together = sparse.triu(presence.T @ presence, 1, "coo")
     recurs = together.data > 1
-    lengths = presence.sum(1)
-    shares = presence.sum(0) / max(presence.nnz, 1)
+    lengths = presence.sum(1, dtype=float)
+    shares = presence.sum(0) / lengths.sum()
     expected = (
         shares[together.row[recurs]] * shares[together.col[recurs]] * (lengths @ (lengths - 1))
     )
-    return int((pdtrc(together.data[recurs] - 1, expected) < _SURPRISE).sum())
+    chances = pdtrc(together.data[recurs] - 1, expected).clip(min=1e-300)
+    return np.log(_SURPRISING / chances[chances < _SURPRISING])

@@ -61,7 +61,7 @@ def _fields(cells: Iterable[Any]) -> list[str]:
     """A column as a file spells it. Few cells need more than a glance, and many recur."""
     values = list(cells)
     types = set(map(type, values))
-    if types in ({str}, {int}, {bool}) and 2 * len(set(values[:_GLANCE])) < len(values[:_GLANCE]):
+    if types in ({str}, {int}, {bool}) and _mostly_recur(values[:_GLANCE]):
         distinct = list(set(values))
         spelt = dict(zip(distinct, _fields(distinct), strict=True))
         return list(map(spelt.__getitem__, values))
@@ -81,6 +81,10 @@ def _fields(cells: Iterable[Any]) -> list[str]:
         else text
         for text in texts
     ]
+
+
+def _mostly_recur(values: list[Any]) -> bool:
+    return 2 * len(set(values)) < len(values)
 
 
 def _spelt(cell: Any) -> str:

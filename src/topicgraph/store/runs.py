@@ -28,12 +28,14 @@ class StoredRun:
         chunks: Call it for the run's records.
         report, dataset: Its settings in those sections of the config.
         is_new: Whether its documents were new to the model.
+        is_streamed: Whether its report rests on a sample, which an edit then draws again.
     """
 
     chunks: Callable[[], Iterator[Records]]
     report: dict[str, Any]
     dataset: dict[str, Any]
     is_new: bool
+    is_streamed: bool = False
 
 
 def open_run(folder: Path) -> StoredRun:

@@ -131,6 +131,7 @@ class RegularFile:
 
 
 def _exactly(cell: str) -> str:
+    """A pattern for it, since a string to compare with would make Arrow import pandas."""
     return "^" + "".join(f"\\x{{{ord(character):x}}}" for character in cell) + "$"
 
 

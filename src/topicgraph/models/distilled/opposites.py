@@ -16,7 +16,7 @@ _SHARES = (0.03, 0.1)
 _SHORT = 10
 _ONE_SIDED = 0.35  # The tone from which a text, or a cluster on average, has taken a side.
 _WORDS_TONE, _PLAIN = 0.4, 4  # for a text of up to so many terms
-_MIN_DISSENT = 3  # rows, unless a word of praise or blame leaves no doubt
+_MIN_DISSENT = 3  # rows, unless both the teacher and a word of one take the other side
 
 
 def find_opposites(corpus: Corpus, vocabulary: Sequence[str]) -> tuple[np.ndarray, float]:
@@ -63,6 +63,7 @@ def part_dissent(
     parted = clusters.copy()
     for side in (1, -1):
         rows = np.flatnonzero((side * moods > _ONE_SIDED) & (side * tones < -_ONE_SIDED))
-        if copies[rows].sum() >= _MIN_DISSENT or (side * worded[rows] < 0).any():
+        is_plain = (side * worded[rows] < 0) & (side * (tones - worded)[rows] < -_ONE_SIDED)
+        if copies[rows].sum() >= _MIN_DISSENT or is_plain.any():
             parted[rows] = parted.max() + 1
     return parted

@@ -79,14 +79,21 @@ def _environment(*packages: str) -> "Environment":
     return environment
 
 
-def _compiled_templates() -> "BytecodeCache | None":
-    """Compiling them takes longer than rendering. A read-only cache only costs that time."""
-    from jinja2 import FileSystemBytecodeCache
+def _compiled_templates() -> "BytecodeCache":
+    """Compiling them takes longer than rendering. A cache that fails only costs that time."""
+    from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
-    folder = cache_dir() / "templates"
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
+    class Cache(FileSystemBytecodeCache):
+        def load_bytecode(self, bucket: Bucket) -> None:
+            with suppress(Exception):  # A damaged file raises whatever pickle does.
+                super().load_bytecode(bucket)
+
+        def dump_bytecode(self, bucket: Bucket) -> None:
+            with suppress(OSError):
+                os.makedirs(self.directory, exist_ok=True)
+                super().dump_bytecode(bucket)
+
+    return Cache(str(cache_dir() / "templates"), f"{__version__}-%s")
 
 
 def _percent(share: float) -> str:

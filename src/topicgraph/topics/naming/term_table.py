@@ -27,7 +27,8 @@ _RARE = 0.01
 CHANCE = 1.5
 _CANDIDATES = 120
 # Between these shares of the other topics' texts, a term fades to a stamp that every row has.
-_STAMP_SHARES, _STAMP_WEIGHT = (0.7, 0.9), 0.02
+# Among fewer topics it is more likely the subject that they share.
+_STAMP_SHARES, _STAMP_WEIGHT, _STAMP_TOPICS = (0.7, 0.9), 0.02, 4
 
 # Fit for a phrase ("easy to use"), but alone they say as little as filler does.
 _VAGUE = "use used using time day days people new back issue problem"
@@ -129,9 +130,9 @@ class TermTable:
         elsewhere = np.maximum(self.totals[columns] - ours, 0) / others
         shares = counts / size
         lift = (shares + _RARE) / (elsewhere + _RARE)
-        scores = (
-            shares * np.log1p(lift**2) * np.interp(elsewhere, _STAMP_SHARES, (1, _STAMP_WEIGHT))
-        )
+        scores = shares * np.log1p(lift**2)
+        if len(self.sizes) >= _STAMP_TOPICS:
+            scores *= np.interp(elsewhere, _STAMP_SHARES, (1, _STAMP_WEIGHT))
         # One text's words say little of a topic.
         return columns, shares, scores * counts / (counts + 1), elsewhere
 
