@@ -13,7 +13,7 @@ report:
   mask: false  # hide e-mail addresses and phone, card and booking numbers; the model keeps this
   workbook: false  # also write results.xlsx
   topic_word: false  # also write topic_word.csv
-  doc_topics: true  # write doc_topics.npy; null leaves it out of a streamed run
+  doc_topics: true  # write doc_topics.npy; null leaves it out of a very large run
   parquet: false  # write documents.parquet in place of documents.csv
 
 namer:  # a language model that names the topics; off unless set

@@ -29,8 +29,10 @@ def detect_stop_words(sample: Corpus, words: Sequence[str]) -> tuple[list[str], 
     sample = Corpus(token_ids, sample.offsets, len(used))
     presence, words = sample.presence, [words[i] for i in used]
     lists = [built_in_stop_words(code) for code in _CANDIDATES]
-    listed = np.array([[word in stop for stop in lists] for word in words], bool)
-    listed = listed.reshape(len(words), len(lists))
+    places = {word: place for place, word in enumerate(words)}
+    listed = np.zeros((len(words), len(lists)), bool)
+    for language, stop in enumerate(lists):
+        listed[[places[word] for word in stop if word in places], language] = True
     documents = _documents_by_language(presence, listed, words)
     documents |= _documents_by_script(sample, words, documents)
     if not documents:

@@ -81,9 +81,10 @@ def built_in_stop_words(code: str) -> frozenset[str]:
         import stopwordsiso
 
         listed = [*stopwordsiso.stopwords(code), *_ADDITIONS.get(code, "").split()]
-        words = set(map(normalize, listed))
+        lines = normalize("\n".join(listed))
         # As terms spell them, without their optional marks, and from Turkish capitals.
-        words |= {with_whole_vowels(plain_hindi(word)).replace("ı", "i") for word in words}
+        plain = with_whole_vowels(plain_hindi(lines)).replace("ı", "i")
+        words = {*lines.split("\n"), *plain.split("\n")}
     words -= set(_CONTENT_WORDS.get(code, "").split())
     return frozenset(word for word in words if not word.isdigit())
 
