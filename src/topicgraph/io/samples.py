@@ -52,9 +52,8 @@ class TextSample:
             if count:
                 copies[text] = count * self._limit / 2**32
         characters = sum(len(text) * count for text, count in copies.items())
-        scale = min(
-            2 * self._size / sum(copies.values()), 2 * MOST_CHARACTERS / (characters or 1), 1
-        )
+        room = self._size / sum(copies.values()), MOST_CHARACTERS / max(characters, 1)
+        scale = min(2 * min(room), 1)
         return [text for text, count in copies.items() for _ in range(round(count * scale) or 1)]
 
     def _copies(self, hashes: np.ndarray) -> np.ndarray:

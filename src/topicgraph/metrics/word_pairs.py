@@ -21,21 +21,17 @@ def companionship(texts: Sequence[str]) -> float | None:
     """
     ids: dict[str, int] = {}
     starts = (text.lower().split()[:_WORDS] for text in texts[:_TEXTS])
-    words = Corpus.from_lists(
-        [ids.setdefault(word, len(ids)) for word in start] for start in starts
-    )
-    presence, rng = words.presence, np.random.default_rng(0)
-    by_chance = np.concatenate(
-        [
-            _surprises(
-                Corpus(rng.permutation(presence.indices), presence.indptr, len(ids)).presence
-            )
-            for _ in range(_SHUFFLES)
-        ]
-    )
+    documents = [[ids.setdefault(word, len(ids)) for word in start] for start in starts]
+    presence = Corpus.from_lists(documents).presence
+    rng = np.random.default_rng(0)
+    by_chance = np.concatenate([_surprises(_shuffled(presence, rng)) for _ in range(_SHUFFLES)])
     if len(by_chance) < _SHUFFLES * _FEWEST_BY_CHANCE:
         return None
     return round(float(_SHUFFLES * _surprises(presence).sum() / by_chance.sum()), 4)
+
+
+def _shuffled(presence: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
+    return Corpus(rng.permutation(presence.indices), presence.indptr, presence.shape[1]).presence
 
 
 def _surprises(presence: sparse.csr_array) -> np.ndarray:
@@ -44,8 +40,7 @@ def _surprises(presence: sparse.csr_array) -> np.ndarray:
     recurs = together.data > 1
     lengths = presence.sum(1, dtype=float)
     shares = presence.sum(0) / lengths.sum()
-    expected = (
-        shares[together.row[recurs]] * shares[together.col[recurs]] * (lengths @ (lengths - 1))
-    )
+    pairs = lengths @ (lengths - 1)
+    expected = pairs * shares[together.row[recurs]] * shares[together.col[recurs]]
     chances = pdtrc(together.data[recurs] - 1, expected).clip(min=1e-300)
     return np.log(_SURPRISING / chances[chances < _SURPRISING])
