@@ -12,7 +12,7 @@ from topicgraph.io.arrow_cells import ArrowCells, cell_lengths, picked
 from topicgraph.io.records import Records, joined, selected
 from topicgraph.text.strings import as_text, text_hash
 
-MOST_CHARACTERS = 12_000_000  # of a sample. Long texts fill it before it has its size.
+MOST_CHARACTERS = 8_000_000  # of a sample. Long texts fill it before it has its size.
 FEWEST_ROWS = 2_000  # however long they are
 _COMMON_SHARE = 1e-4  # of the rows; a text with so many copies is never left out
 _COMMON_COPIES = 20

@@ -170,6 +170,7 @@ class Job:
         if split:
             self.scoring.scores["perplexity"] = split.perplexity(fitted)
         if split or intake.is_streamed:
+            del found  # Or two samples' vectors would be held.
             found = fitted.label(intake.shown, self.embeddings)
         return fitted, found
 

@@ -59,16 +59,19 @@ def membership(clusters: np.ndarray, num_clusters: int) -> sparse.csr_array:
     return sparse.csr_array(arrays, shape=(len(clusters), num_clusters))
 
 
-def row_blocks(count: int) -> list[slice]:
+def row_blocks(count: int, size: int = _BLOCK_ROWS) -> list[slice]:
     """So that the steps of a sum on a large table need no copies of all of it."""
-    return [slice(row, min(row + _BLOCK_ROWS, count)) for row in range(0, count, _BLOCK_ROWS)]
+    return [slice(row, min(row + size, count)) for row in range(0, count, size)]
 
 
 def gram(matrix: sparse.csr_array) -> np.ndarray:
     """``matrix @ matrix.T``. Common columns are most of the work, which BLAS does faster."""
     is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > matrix.shape[0] / 40
     common, rare = matrix[:, is_common].toarray(), matrix[:, ~is_common]
-    return common @ common.T + (rare @ rare.T).toarray()
+    products, columns = common @ common.T, rare.T.tocsr()
+    for rows in row_blocks(len(products), 500):
+        products[rows] += (rare[rows] @ columns).toarray()
+    return products
 
 
 def thread_count() -> int:

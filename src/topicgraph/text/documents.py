@@ -13,7 +13,7 @@ from topicgraph.errors import TopicGraphError
 
 MAX_DOCUMENT_LENGTH = 5_000_000
 CHUNK_ROWS = 20_000
-CHUNK_CHARACTERS = 4_000_000
+CHUNK_CHARACTERS = 3_000_000
 
 
 def as_documents(docs: object) -> Iterable[Any]:

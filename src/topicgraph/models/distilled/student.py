@@ -80,7 +80,8 @@ def _solver(dense: np.ndarray, bags: sparse.csr_array) -> Callable[[np.ndarray],
     """
     if len(dense) > _MAX_EXACT:
         return partial(_conjugate_gradients, dense, bags)
-    kernel = dense @ dense.T + gram(bags)
+    kernel = gram(bags)
+    kernel += dense @ dense.T
     kernel[np.diag_indices(len(dense))] += _PENALTY
     return partial(scipy.linalg.cho_solve, scipy.linalg.cho_factor(kernel, overwrite_a=True))
 
