@@ -4,7 +4,8 @@ import struct
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, filterfalse
+from itertools import chain, count, filterfalse, repeat
+from operator import not_
 from typing import Any
 
 import numpy as np
@@ -95,14 +96,21 @@ def scan(docs: Iterable[object], split: Callable[[str], list[str]]) -> Scan:
 def _of_stretches(
     stretches: list[str], split: Callable[[str], list[str]], word_ids: _WordIds
 ) -> Corpus:
-    """Each one's words. Most stretches are new, so no Python runs for one but ``split``."""
-    pieces = list(map(str.split, stretches))
-    words = list(map(split, chain.from_iterable(pieces)))
-    new = list(filterfalse(word_ids.__contains__, dict.fromkeys(chain.from_iterable(words))))
+    """Each one's words. Most stretches are new, so no Python runs for one but ``split``.
+
+    No list is kept for one either: so many would set off the garbage collector again and again.
+    """
+    pieces = chain.from_iterable(map(str.split, stretches))
+    each_then_end = chain.from_iterable(zip(map(split, pieces), repeat([""])))
+    words = list(chain.from_iterable(each_then_end))
+    is_end = np.fromiter(map(not_, words), bool, len(words))
+    words = list(filter(None, words))
+    new = list(filterfalse(word_ids.__contains__, dict.fromkeys(words)))
     word_ids.update(zip(new, map(_pack_id, count(len(word_ids))), strict=False))
-    packed = b"".join(map(word_ids.__getitem__, chain.from_iterable(words)))
-    offsets = np.cumsum([0, *map(len, words)])[np.cumsum([0, *map(len, pieces)])]
-    return Corpus(np.frombuffer(packed, np.int32), offsets, len(word_ids))
+    ids = np.frombuffer(b"".join(map(word_ids.__getitem__, words)), np.int32)
+    of_pieces = np.append(0, np.flatnonzero(is_end) - np.arange(is_end.sum()))
+    offsets = of_pieces[np.cumsum([0, *map(len, map(str.split, stretches))])]
+    return Corpus(ids, offsets, len(word_ids))
 
 
 def _of_tokens(tokens: Sequence[object], of_word: Callable[[Any], bytes], row: int) -> bytes:
