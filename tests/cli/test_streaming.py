@@ -83,7 +83,7 @@ def test_few_rows_are_streamed_if_they_are_long_and_keep_their_matrix(monkeypatc
     for run, rows in {"whole": 1_500, "streamed": 300}.items():  # An edit leaves each as it was.
         type_in(f"{run}/results.xlsx", "Topics", 2, name="Renamed")
         topicgraph(f"edit {run} --out edited-{run}")
-        assert len(pd.read_excel(f"edited-{run}/results.xlsx", "Documents")) == rows
+        assert openpyxl.load_workbook(f"edited-{run}/results.xlsx")["Documents"].max_row == rows + 1
 
 
 @pytest.mark.parametrize("threads", [1, 2])
