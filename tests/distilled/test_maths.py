@@ -118,6 +118,14 @@ def test_a_tiny_cluster_does_not_swallow_the_others():
     assert (parts == clusters).mean() > 0.98
 
 
+def test_a_part_that_gets_no_text_can_be_left_out():
+    clusters = np.arange(300) % 3
+    vectors = unit(np.random.default_rng(0).normal(np.eye(3, 8)[clusters], 0.1).astype(np.float32))
+    regions = Regions.learn(vectors, clusters, 3, 0).taken_by(vectors[clusters != 1])
+    assert len(regions.centers) == 2
+    assert regions.locate(vectors[[0, 2]])[0].tolist() == [0, 1]
+
+
 def test_a_search_that_ends_early_tells_the_same_texts_to_fit():
     rng = np.random.default_rng(0)
     clusters = np.arange(3_000) % 20

@@ -48,6 +48,12 @@ def test_one_theme_in_several_topics_is_dominant():
     assert "70%" in finding.message
 
 
+def test_topics_that_share_filler_are_not_one_theme():
+    texts, labels = themed_texts([200, 200, 200, 300])
+    texts[:600] = [f"said {text}" for text in texts[:600]]
+    assert "dominant_theme" not in found(make_result(texts, labels))
+
+
 def test_topics_that_share_a_keyword_are_one_theme():
     texts, labels = themed_texts([200, 200, 200, 300])
     texts[:600] = [f"excel {text}" for text in texts[:600]]

@@ -7,6 +7,7 @@ from scipy.sparse.csgraph import connected_components
 from topicgraph.analysis.lift import cosine, lift, members, sample, top_word_lift, topic_keywords
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.shares import by_group
+from topicgraph.topics.naming.term_table import term_weight
 
 MIN_LIFT = 1.1
 AKIN_LIFT = 1.3
@@ -75,6 +76,8 @@ def pervading_word(result: Result) -> tuple[str, list[int]] | None:
     sizes = member.sum(axis=1)
     counts = np.bincount(presence.indices, minlength=presence.shape[1])
     for word in np.flatnonzero(counts > presence.shape[0] / 3):
+        if term_weight(result.vocabulary[word]) < 1:  # Filler, such as "said" in news.
+            continue
         topics = keywords[:, [word]].nonzero()[0]
         expected = sizes * counts[word] / presence.shape[0]
         is_rarer = (member @ presence[:, [word]]).toarray()[:, 0] < expected / 2

@@ -104,9 +104,11 @@ class Distilled(TeachableModel):
         points = drawn.vectors
         if data.frame:
             self._plant(data, Sample(data.select(drawn.rows), points, clusters), run)
+        elif run.num_topics:
+            self.regions = Regions.learn(points, clusters, run.num_topics, self.seed)
         else:
-            count = run.num_topics or clusters.max() + 1
-            self.regions = Regions.learn(points, clusters, count, self.seed)
+            count = clusters.max() + 1
+            self.regions = Regions.learn(points, clusters, count, self.seed).taken_by(points)
         self.silence = Silence.of(self.regions, points) if run.by_passage else None
         self.notes = study.notes(lambda vectors: self.regions.locate(vectors)[0])
 

@@ -78,6 +78,11 @@ class Regions:
             grain=grain,
         )
 
+    def taken_by(self, vectors: np.ndarray) -> Self:
+        """Without the parts that get none of these texts. A few scattered ones may win none."""
+        used = np.unique(self.fitted_parts(vectors))
+        return replace(self, weights=self.weights[used], centers=self.centers[used])
+
     def locate(
         self, vectors: np.ndarray, enough: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
