@@ -80,6 +80,18 @@ def test_one_odd_line_anywhere(read, odd):
         assert fast == slow, lines
 
 
+@pytest.mark.parametrize("odd", [None, '""', "text", "a\x1fb", '"a"\x1fb', "Total", *ODD_LINES])
+def test_a_file_of_one_column(read, odd):
+    rng = random.Random(odd or "")
+    texts = ["plain", "with, two, commas", '"quoted, ""twice"""', '"two\nlines"', " a; b\t"]
+    for place in (1, 12, 26):
+        lines = ["text", *(rng.choice(texts) for _ in range(25))]
+        lines[place:place] = [] if odd is None else [odd]
+        fast, slow, by_arrow = read("\r\n".join([*lines, ""]).encode("utf-8-sig"))
+        assert fast == slow, lines
+        assert by_arrow or odd is not None
+
+
 def test_a_row_that_is_longer_than_a_block(read):
     lines = lines_of(random.Random(0), HEADERS[0], pieces=["a"])
     assert read("\n".join(lines).encode())[2]

@@ -15,6 +15,10 @@ from tickets import raw
 from topicgraph import TopicModel
 from topicgraph.datasets import Records
 from topicgraph.jobs import intake
+from topicgraph.models.distilled.one_offs import piece_weights
+from topicgraph.models.distilled.pieces import Pieces
+from topicgraph.text.tokens.spaced import Spaced
+from topicgraph.vectors.teacher import MAX_SUBWORDS, load_teacher
 from zoo import nmi
 
 INTENTS = """
@@ -99,6 +103,24 @@ def test_nor_do_near_copies(filler, forms):
     model = fit(*(form.format(text) for text in filler for form in forms))
     assert abs(len(model.topic_names_) - len(fit(*filler).topic_names_)) <= 1
     assert ari(fit(*filler).predict(filler), model.predict(filler)) > 0.9
+
+
+def test_nor_do_many_near_copies_of_a_few_texts(data_dir):
+    texts = sample(data_dir, "airline", 800).text.tolist()
+    forms = [a + "{}" + b for a in ("Hi, ", "URGENT ", "Re: ") for b in ("", " asap", " 😡")]
+    more = [form.format(text) for text in texts[::12] for form in forms]
+    assert len(fit(*texts, *more).topic_names_) <= 1.5 * len(fit(*texts).topic_names_)
+
+
+def test_the_pieces_of_names_count_for_little(filler):
+    rng = np.random.default_rng(0)
+    syllables = [consonant + vowel for consonant in "bdgkmz" for vowel in "aiu"]
+    texts = [f"{text} {''.join(rng.choice(syllables, 4)).title()}." for text in filler]
+    tokenizer, _ = load_teacher(None, True, "cpu").subwords()
+    pieces = Pieces.of_tokenizer(tokenizer, texts, MAX_SUBWORDS)
+    weights = piece_weights(Spaced.of(texts), pieces.read(texts), pieces)
+    assert weights[pieces.read([text.split()[-1][:-1] for text in texts]).token_ids].mean() < 0.5
+    assert weights[pieces.read(filler).token_ids].mean() > 0.95
 
 
 def test_a_stamp_on_every_row_is_no_theme_and_names_nothing(filler, tmp_path):

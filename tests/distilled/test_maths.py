@@ -12,10 +12,12 @@ from scipy.cluster.hierarchy import cut_tree, ward
 from topicgraph.discovery import hierarchy
 from topicgraph.discovery.features import follow_neighbors
 from topicgraph.discovery.neighbors import nearest_neighbors
+from topicgraph.fitting.gathering import clarity
 from topicgraph.models.distilled import student
 from topicgraph.models.distilled.pieces import Pieces
 from topicgraph.models.distilled.regions import Regions
-from topicgraph.support.matrices import multiply, unit
+from topicgraph.models.protocol import Placement
+from topicgraph.support.matrices import gram, multiply, row_maxima, unit
 from zoo import nmi
 
 seeds = st.integers(0, 1000)
@@ -69,6 +71,28 @@ def test_neighbours_are_the_nearest(size):
     np.testing.assert_allclose(nearest_neighbors(points, 5).toarray(), expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("k", [1, 30])
+def test_so_they_are_among_many_with_copies_tight_sets_and_empty_rows(k):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(3_700, 16))
+    points[:200] = points[0]
+    points[200:1_400:2] = rng.normal(points[1_401], 0.01, (600, 16))
+    points[-5:] = 0
+    points = unit(points)
+    cosines = points @ points.T - 2 * np.eye(len(points))
+    found = nearest_neighbors(points, k).toarray()
+    np.testing.assert_allclose(found[found > 0], cosines[found > 0])
+    np.testing.assert_allclose(np.sort(found)[:, -k:], np.sort(cosines)[:, -k:].clip(min=0))
+
+
+def test_a_gram_matrix_with_dense_columns_beside_it():
+    rng = np.random.default_rng(0)
+    bags = rng.random((300, 40)) * (rng.random((300, 40)) < np.linspace(0, 0.1, 40))
+    whole = np.hstack([bags, dense := rng.normal(size=(300, 3))])
+    np.testing.assert_allclose(gram(sparse.csr_array(bags), dense), whole @ whole.T)
+    np.testing.assert_array_equal(row_maxima(sparse.csr_array(bags)), bags.max(1))
+
+
 @pytest.mark.parametrize("density", [0.02, 0.5])
 def test_the_product_in_blocks_is_the_product(density, monkeypatch):
     monkeypatch.setattr("topicgraph.support.matrices._WORK_PER_THREAD", 50)
@@ -90,6 +114,18 @@ def test_the_student_is_ridge_regression_folded_into_one_table(most_solved_exact
     expected = 0.5 * static + inputs @ weights
     found = x @ student.Student(sparse.csr_array(x), table).learn(targets, np.eye(6))
     np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+def test_doubt_weighs_a_piece_by_the_texts_in_which_the_teacher_saw_it():
+    rng = np.random.default_rng(0)
+    x = unit((rng.random((30, 25)) < np.linspace(0, 0.4, 25)).astype(float))
+    table, targets = rng.normal(size=(20, 6)), unit(rng.normal(size=(30, 6)))
+    seen = (x > 0).sum(0)
+    trust = np.where(np.arange(25) < 20, (seen + 1) / (seen + 2), 1)
+    trust *= np.linalg.norm(x) / np.linalg.norm(x * trust)
+    plain = student.Student(sparse.csr_array(x * trust), table).learn(targets, np.eye(6))
+    found = student.Student(sparse.csr_array(x), table, doubt=2).learn(targets, np.eye(6))
+    np.testing.assert_allclose(found, trust[:, None] * plain, atol=1e-5)
 
 
 @pytest.mark.parametrize("shape", [(40, 90), (90, 40)])
@@ -118,10 +154,12 @@ def test_a_tiny_cluster_does_not_swallow_the_others():
     assert (parts == clusters).mean() > 0.98
 
 
-def test_a_part_that_gets_no_text_can_be_left_out():
+def test_a_part_that_loses_most_of_its_texts_can_be_left_out():
     clusters = np.arange(300) % 3
     vectors = unit(np.random.default_rng(0).normal(np.eye(3, 8)[clusters], 0.1).astype(np.float32))
-    regions = Regions.learn(vectors, clusters, 3, 0).taken_by(vectors[clusters != 1])
+    regions = Regions.learn(vectors, clusters, 3, 0)
+    vectors[1:200:3] = vectors[0]
+    regions = regions.without_scattered(vectors, clusters)
     assert len(regions.centers) == 2
     assert regions.locate(vectors[[0, 2]])[0].tolist() == [0, 1]
 
@@ -144,3 +182,9 @@ def test_a_point_follows_its_neighbours_but_no_cluster_is_emptied():
     cliques = sparse.csr_array(np.kron(np.eye(2), np.ones((5, 5))), dtype=np.float32)
     clusters = np.array([0, 0, 0, 0, 1, 1, 1, 1, 1, 2])
     assert follow_neighbors(clusters, cliques, 2).tolist() == [0] * 5 + [1] * 4 + [2]
+
+
+def test_a_passage_is_as_clear_as_the_part_of_it_that_its_topic_explains():
+    vectors = np.array([[0.6, 0.8], [0.6, 0.8], [-1, 0]])
+    placed = Placement(np.eye(2)[[0, 1, 0]], np.array([0, 1, 0]), vectors=vectors)
+    np.testing.assert_allclose(clarity(placed, np.eye(2)), [0.36, 0.64, 0])

@@ -78,6 +78,12 @@ def test_small_themes_are_found_beside_a_large_one():
         ).mean() > 0.8
 
 
+def test_many_small_themes_are_no_near_copies():
+    texts, themes = planted([300, *[25] * 12])
+    topics = TopicModel("distilled", sentence_encoder="none").fit(texts).predict(texts)
+    assert ami(themes[themes > 0], topics[themes > 0]) > 0.95
+
+
 def test_the_rows_order_does_not_matter():
     shuffled = np.random.default_rng(0).permutation(TEXTS).tolist()
     model = TopicModel("distilled", 4, sentence_encoder="none").fit(shuffled)

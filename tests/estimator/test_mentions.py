@@ -213,3 +213,10 @@ def test_a_point_that_many_make_in_the_same_words_is_no_boilerplate(wordings):
     assert len(on_pool) == 120
     assert all("pool" in name for name in on_pool.topic_name)
     assert not any("promotion" in passage for passage in passages)
+
+
+def test_teaching_a_text_its_own_topics_changes_no_other(model):
+    before, points = model.predict(TEXTS), said(model, TEXTS)
+    model.teach(TEXTS[:1], [list(dict.fromkeys(model.mentions(TEXTS[:1]).topic_id))])
+    assert model.predict(TEXTS[1:]).tolist() == before[1:].tolist()
+    assert said(model, TEXTS) == points

@@ -2,14 +2,18 @@
 
 import random
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
 
 from topicgraph.text import documents
-from topicgraph.text.strings import single_spaced
+from topicgraph.text.corpus import Corpus
+from topicgraph.text.in_bulk import earliest
+from topicgraph.text.strings import gist, single_spaced, text_hash
 from topicgraph.text.terms.lookup import Lookup
 from topicgraph.text.tokens import memo, scanner, tokenizer
+from topicgraph.training.data import Inputs
 
 
 @pytest.mark.parametrize("size", [0, 1, 3_000])
@@ -60,3 +64,25 @@ def test_plain_pieces_are_split_as_by_all_the_rules(monkeypatch):
     found = [tokenizer.split_for_phrases(piece, longest=6) for piece in pieces]
     monkeypatch.setattr(tokenizer, "_PLAIN", re.compile("(?!)"))
     assert found == [tokenizer.split_for_phrases(piece, longest=6) for piece in pieces]
+
+
+@pytest.mark.parametrize("count", [0, 7, 50, 51])
+def test_the_earliest_texts_are_those_of_lowest_hash_for_each_copy(count):
+    copies = {f"text {n} é\ud800": 1 + n % 4 for n in range(50)}
+    expected = sorted(copies, key=lambda text: (text_hash(text) / copies[text], text))
+    assert earliest(copies, count, np.array(list(copies.values()))) == expected[:count]
+
+
+def test_a_distinct_sample_has_the_commonest_spelling_of_each_gist_with_all_its_copies():
+    rng = random.Random(0)
+    forms = ["{}", "{}!", "{} 12", "the {} of it"]
+    texts = [rng.choice(forms).format(rng.choice("abcdefgh")) for _ in range(200)]
+    corpus = Corpus.from_lists([[0] * ("a" not in text) for text in texts])
+    said = [text for text in texts if "a" not in text or text.startswith("the")]
+    exact, gists = Counter(said), Counter(map(gist, said))
+    keys = sorted(gists, key=lambda key: text_hash(key) / gists[key])[:12]
+    usual = [min((-exact[text], text) for text in said if gist(text) == key)[1] for key in keys]
+    for known in None, list(map(gist, texts)):
+        rows, copies = Inputs(corpus=corpus, texts=texts, gists=known).distinct_sample(12)
+        assert [texts[row] for row in rows] == usual
+        assert copies.tolist() == [gists[key] for key in keys]

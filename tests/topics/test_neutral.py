@@ -45,6 +45,11 @@ def test_names_are_neutral_in_other_languages(language, topics, expected):
     assert names(topics, language) == expected
 
 
+def test_clusters_of_one_quality_and_no_subject_are_one_theme():
+    topics = [{"crowded": 35, "busy": 20}, {"overcrowded": 90}, {"crowded": 20, "gate": 40}]
+    assert neutral(topics).themes(np.full(3, 100)).tolist() == [0, 0, 1]
+
+
 def test_clusters_of_one_subject_are_one_theme_but_for_large_facets():
     clusters = [
         {"breakfast": 100, "delicious": 90},

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgraph.analysis.result import Result
+from topicgraph.support.matrices import row_blocks
 
 WORDS_SHOWN = 10
 MAX_TOKENS = 500_000  # A sample of this size bounds the time and memory, and tells as much.
@@ -29,11 +30,13 @@ def lift(result: Result, word_weights: np.ndarray) -> np.ndarray:
     lengths = np.diff(presence.indptr)
     # Each word of a document shares one unit among the others, so long documents do not rule.
     shares = (lengths > 1) / np.maximum(lengths - 1, 1)
-    hits = presence @ word_weights.T
-    observed = _gram(hits.T, shares) - _gram(word_weights, shares @ presence)
+    by_word = np.ascontiguousarray(word_weights.T)
+    observed = -_gram(by_word, shares @ presence)
+    for rows in row_blocks(len(shares)):
+        observed += _gram(presence[rows] @ by_word, shares[rows])
     degrees = (lengths > 1).astype(float) @ presence
     pairs = np.outer(word_weights @ degrees, word_weights @ degrees)
-    expected = pairs - _gram(word_weights, degrees**2)
+    expected = pairs - _gram(by_word, degrees**2)
     ratio = np.full_like(expected, np.nan)
     return np.divide(observed * degrees.sum(), expected, out=ratio, where=expected > 1e-4 * pairs)
 
@@ -76,4 +79,5 @@ def cosine(rows: sparse.csr_array | np.ndarray) -> np.ndarray:
 
 
 def _gram(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return (rows * weights.astype(np.float32)) @ rows.T
+    scaled = rows * np.sqrt(weights, dtype=np.float32)[:, None]
+    return scaled.T @ scaled

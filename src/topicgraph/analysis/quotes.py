@@ -13,7 +13,7 @@ from topicgraph.text.masking import mask
 from topicgraph.text.passages import Span
 from topicgraph.text.strings import as_text, encodable, one_line
 from topicgraph.text.tokens.tokenizer import tokenize
-from topicgraph.topics.naming.term_table import word_roots
+from topicgraph.topics.naming.term_table import unnegated_roots, word_roots
 
 _SEARCHED = 50_000  # The characters of a document in which its telling part is sought.
 _SENTENCE_END = re.compile(r"(?<=[.!?।])\s+|(?<=[。！？])|\n")
@@ -99,7 +99,8 @@ def _richest_sentences(result: Result, row: int, length: int, topic: int) -> str
     sentences = _SENTENCE_END.split(_SALUTATION.sub("\\g<0>\n", text))
     lines = (one_line(sentence, _SEARCHED) for sentence in sentences)
     passages = [part for line in lines for part in textwrap.wrap(line, max(room // 2, 1))]
-    said = None if result.cleaned is None else set(tokenize(result.cleaned[row][:_SEARCHED]))
+    cleaned = None if result.cleaned is None else result.cleaned[row][:_SEARCHED]
+    said = None if cleaned is None or cleaned == text else set(tokenize(cleaned))
     found = [_top_words_in(passage, result.top_words[topic], said) for passage in passages]
     start = _richest(found, [len(passage) + 1 for passage in passages], room)
     return one_line(_CUT * (start > 0) + " ".join(passages[start:]), length)
@@ -116,8 +117,7 @@ def _top_words_in(passage: str, top_words: list[str], said: set[str] | None) -> 
     return {
         term: kept**2 / (rank + 2)
         for rank, term in enumerate(top_words)
-        if all(root.lstrip("¬") in roots for root in word_roots(term))
-        or (not term.isascii() and term in passage)
+        if unnegated_roots(term) <= roots or (not term.isascii() and term in passage)
     }
 
 

@@ -1,5 +1,7 @@
 """Where each document lies, for clustering."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
@@ -9,6 +11,7 @@ from topicgraph.discovery.thresholds import DiscoveryOptions
 from topicgraph.discovery.word_graph import association_graph
 from topicgraph.support.matrices import (
     centered,
+    in_threads,
     membership,
     multiply,
     principal_axes,
@@ -19,6 +22,7 @@ from topicgraph.text.corpus import Corpus
 
 _TAPERED_DEGREE = 5  # beside 1 for staying, about as much as ten cosines weigh
 _MUTUAL = 1.5
+_WALKED = 64  # columns at once
 
 
 def mean_length(corpus: Corpus) -> float:
@@ -99,13 +103,15 @@ def spread(
     # With neighbours side by side, a hop finds most of them in the processor's cache.
     order = reverse_cuthill_mckee(graph, symmetric_mode=True)
     walk = walk_matrix(graph[order][:, order])
-    x = points[order] - points.mean(0)
-    variance = np.vdot(x, x)
+    # Each thread walks some of the columns, which stay apart until the end.
+    parts = np.array_split(points[order] - points.mean(0), math.ceil(points.shape[1] / _WALKED), 1)
+    variance = sum(np.vdot(part, part) for part in parts)
     for hop in range(1, max_hops + 1):
-        x = multiply(walk, x)
-        left = np.vdot(x, x)
+        parts = in_threads(walk.dot, parts)
+        left = sum(np.vdot(part, part) for part in parts)
         if hop == 2 and left < options.agreement * variance:
             return points
         if left < options.retained * variance:
             break
+    x = np.hstack(parts)
     return unit(x - x.mean(0))[np.argsort(order)]

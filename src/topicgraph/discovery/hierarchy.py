@@ -8,11 +8,12 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicgraph.support.matrices import membership, unit
+from topicgraph.support.matrices import membership, row_blocks, unit
 
 _SEEDING_ROUNDS = 8
 _CONSENSUS_ROUNDS = 4
 _SAME_POINT = 1e-5
+_BLOCK = 1_000  # points, whose cosines stay in the processor's cache
 
 
 def ward_merges(
@@ -62,8 +63,9 @@ def modularities(
     merges: list[tuple[int, int]], leaves: np.ndarray, graph: sparse.csr_array
 ) -> np.ndarray:
     """For 1, 2, ... branches: the share of the graph's weight within them, beyond chance."""
-    members = membership(leaves, len(merges) + 1)
-    links = (members.T @ graph @ members).toarray().astype(float)
+    size = len(merges) + 1
+    cells = np.repeat(leaves * size, np.diff(graph.indptr)) + leaves[graph.indices]
+    links = np.bincount(cells, graph.data, size * size).astype(float).reshape(size, size)
     links /= max(links.sum(), 1e-30)
     excess = links - np.outer(links.sum(1), links.sum(1))
     values = [excess.trace()]
@@ -76,16 +78,17 @@ def modularities(
 
 def means(points: np.ndarray, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each cluster's mean and size."""
-    members = membership(clusters, clusters.max() + 1)
-    sizes = members.sum(0)
-    return members.T @ points / np.maximum(sizes, 1)[:, None], sizes
+    sizes = np.bincount(clusters[clusters >= 0]).astype(np.float32)
+    return membership(clusters, len(sizes)).T @ points / np.maximum(sizes, 1)[:, None], sizes
 
 
 def settle(points: np.ndarray, clusters: np.ndarray, rounds: int = 4) -> np.ndarray:
     """Lloyd's rounds on the sphere. Clusters that run empty are left out of the numbering."""
     for _ in range(rounds):
-        clusters = (points @ unit(means(points, clusters)[0]).T).argmax(1)
-        clusters = np.unique(clusters, return_inverse=True)[1]
+        centers = unit(means(points, clusters)[0]).T
+        blocks = row_blocks(len(points), _BLOCK)
+        nearest = np.concatenate([(points[rows] @ centers).argmax(1) for rows in blocks])
+        clusters = np.unique(nearest, return_inverse=True)[1]
     return clusters
 
 

@@ -6,16 +6,18 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from topicgraph.support.matrices import in_threads, unit
+from topicgraph.discovery.near_pairs import likely_neighbors
+from topicgraph.support.matrices import in_threads, row_blocks, unit
 
 _BLOCK_CELLS = 4_000_000
 _GROUP = 16
+_MANY = 120  # rows for each neighbour, from which on it pays to compare each pair only once
 
 
 def similarity_blocks(vectors: np.ndarray) -> Iterator[Callable[[], np.ndarray]]:
     """What computes each block of the cosine matrix's rows. A row's own cosine is -inf."""
     directions = unit(vectors)
-    size = max(1, min(_BLOCK_CELLS // max(len(directions), 1), 1024))
+    size = _block_rows(len(directions))
 
     def block(start: int) -> np.ndarray:
         cosines = directions[start : start + size] @ directions.T
@@ -49,12 +51,25 @@ def nearest_neighbors(vectors: np.ndarray, k: int) -> sparse.csr_array:
     if (k := min(k, size - 1)) < 1:
         return sparse.csr_array((size, size), dtype=np.float32)
 
-    def best(compute: Callable[[], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        columns = largest(block := compute(), k)
-        return columns, np.take_along_axis(block, columns, 1).clip(min=0)
+    directions = unit(vectors)
+    if size >= _MANY * max(k, 30):
+        columns, cosines = likely_neighbors(directions, k)
+    else:
+        columns, cosines = np.full((size, k), -1), np.empty((size, k), directions.dtype)
 
-    columns, cosines = zip(*in_threads(best, similarity_blocks(vectors)), strict=True)
-    arrays = (np.vstack(cosines).ravel(), np.vstack(columns).ravel(), np.arange(size + 1) * k)
+    def search(rows: np.ndarray) -> None:
+        block = directions[rows] @ directions.T
+        block[np.arange(len(rows)), rows] = -np.inf
+        columns[rows] = largest(block, k)
+        cosines[rows] = np.take_along_axis(block, columns[rows], 1)
+
+    left = np.flatnonzero(columns[:, -1] < 0)
+    in_threads(search, (left[rows] for rows in row_blocks(len(left), _block_rows(size))))
+    arrays = (cosines.clip(min=0).ravel(), columns.ravel(), np.arange(size + 1) * k)
     matrix = sparse.csr_array(arrays, shape=(size, size))
     matrix.eliminate_zeros()
     return matrix
+
+
+def _block_rows(size: int) -> int:
+    return max(1, min(_BLOCK_CELLS // max(size, 1), 1024))

@@ -103,10 +103,11 @@ def fit_model(
         embedding_channels=0 if inputs.embeddings is None else inputs.embeddings.shape[1],
         encoder=encoder,
         notes=notes | dict(model.notes),
+        text_facts=TextFacts(by_clarity=run.by_passage and model.finds_themes and not frame),
     )
     found = fitted.labelled(whole, placed)
     if fitted.has_points:
-        fitted.text_facts = TextFacts.of(found, mapping)
+        fitted.text_facts = fitted.text_facts.with_reach(found, mapping)
     if settings.tone:
         with timed(timings, "tone"):
             return with_tone(fitted, found, run.sentence_encoder, run.device)

@@ -15,7 +15,7 @@ from topicgraph.discovery.sampling import representative_sample
 from topicgraph.errors import TopicGraphError
 from topicgraph.fitting.carried import Carried
 from topicgraph.fitting.frames import all_codes, as_documents
-from topicgraph.fitting.gathering import TextFacts, gathered
+from topicgraph.fitting.gathering import TextFacts, clarity, gathered
 from topicgraph.fitting.reading import Reader, Reading
 from topicgraph.io.in_memory import documents_of
 from topicgraph.io.records import Records
@@ -174,7 +174,9 @@ class Fitted:
         """From the model's own topics of the reading's units, to the user's of its documents."""
         if reading.passages:
             own = self.labelled(reading.units, placed)
-            whole = gathered(reading, own, self.text_facts, self.topics.mapping)
+            facts = self.text_facts
+            clarities = clarity(placed, self.model.topic_vectors()) if facts.by_clarity else None
+            whole = gathered(reading, own, clarities, facts, self.topics.mapping)
             return Labelled(**vars(whole), reading=reading, of_passages=own)
         topics = self.topics.assign(placed.topics, placed.theta)
         topics, points = all_codes(self.topics, placed, topics)

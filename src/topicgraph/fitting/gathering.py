@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgraph.fitting.reading import Reader, Reading
+from topicgraph.models.protocol import Placement
 from topicgraph.support.matrices import membership, unit
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.reviews import Encode, are_reviews
@@ -42,21 +43,23 @@ def choice_note(by_passage: bool) -> Message:
 
 @dataclass(frozen=True)
 class TextFacts:
-    """What a model by passage knows of whole texts. Both are by the model's own parts.
+    """What a model by passage knows of whole texts. It goes by the model's own parts.
 
     Attributes:
         reach: The share of the training texts that mention each fitted part.
         mains: The main part of each corrected text, by its digest.
+        by_clarity: Whether a passage weighs its :func:`clarity`, and not its topic's proportion.
+            The user's codes need not lie around their centres, and so do without.
     """
 
     reach: Sequence[float] = ()
     mains: Mapping[str, int] = field(default_factory=dict)
+    by_clarity: bool = False
 
-    @classmethod
-    def of(cls, labels: Labels, mapping: np.ndarray) -> Self:
+    def with_reach(self, labels: Labels, mapping: np.ndarray) -> Self:
         sizes = labels.mentions.members(len(labels.topics), len(mapping)).sum(0)
         answers = np.count_nonzero(labels.status != STATUSES.index("no_answer"))
-        return cls((sizes[mapping] / answers).tolist())
+        return replace(self, reach=(sizes[mapping] / answers).tolist())
 
     def corrected(self, texts: Sequence[str], parts: Sequence[int]) -> Self:
         mains = dict(zip(map(_digest, texts), map(int, parts), strict=True))
@@ -74,7 +77,23 @@ class TextFacts:
         return -np.expm1(silence @ membership(mapping, mapping.max() + 1))
 
 
-def gathered(reading: Reading, labels: Labels, facts: TextFacts, mapping: np.ndarray) -> Labels:
+def clarity(placed: Placement, centers: np.ndarray) -> np.ndarray:
+    """How much of each passage its main topic explains.
+
+    Unlike a proportion, it does not depend on what other topics lie near. So a text and its
+    translation agree more often on the main one.
+    """
+    assert placed.vectors is not None
+    return np.einsum("ij,ij->i", placed.vectors, centers[placed.topics]).clip(min=0) ** 2
+
+
+def gathered(
+    reading: Reading,
+    labels: Labels,
+    clarities: np.ndarray | None,
+    facts: TextFacts,
+    mapping: np.ndarray,
+) -> Labels:
     """The labels of some texts, from those of their passages.
 
     A text's proportions are the room that each topic takes in it, and the largest is its main one.
@@ -85,7 +104,11 @@ def gathered(reading: Reading, labels: Labels, facts: TextFacts, mapping: np.nda
     points = Mentions(passages.rows[own.rows], own.topics, passages.cell_spans[own.rows], own.rows)
 
     lengths = np.sqrt(np.maximum(passages.reading.corpus.lengths[own.rows], 1))
-    weights = (lengths * np.maximum(labels.theta[own.rows, own.topics], 0.01)).astype(np.float32)
+    shares = labels.theta[own.rows, own.topics]
+    if clarities is not None:  # A further topic of a passage keeps its proportion to the main one.
+        of_mains = labels.theta[own.rows, labels.topics[own.rows]]
+        shares = clarities[own.rows] * np.minimum((shares + 1e-9) / (of_mains + 1e-9), 1)
+    weights = (lengths * np.maximum(shares, 0.01)).astype(np.float32)
     room = sparse.coo_array((weights, (points.rows, points.topics)), (count, num_topics)).toarray()
     has_topic = room.any(1)
     if facts.mains:

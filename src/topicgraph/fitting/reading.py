@@ -56,6 +56,7 @@ class Reading:
         removed: For each kind of cleaning, the number of rows that it changed.
         order: Each row's place among the user's documents, if they were sorted.
         passages: Theirs, if the documents were cut.
+        gists: Each text's ``gist``, if a fit has needed them.
     """
 
     texts: list[str]
@@ -64,6 +65,7 @@ class Reading:
     removed: dict[str, int]
     order: np.ndarray | None = None
     passages: Passages | None = None
+    gists: list[str] | None = None
 
     @classmethod
     def of(cls, cleaned: Cleaned, encoded: Encoded) -> Self:
@@ -99,7 +101,11 @@ class Reading:
     def inputs(self, embeddings: np.ndarray | None = None) -> Inputs:
         is_stop = self.status == STATUSES.index("only_stop_words")
         return Inputs(
-            corpus=self.corpus, texts=self.texts, embeddings=embeddings, only_stop_words=is_stop
+            corpus=self.corpus,
+            texts=self.texts,
+            embeddings=embeddings,
+            only_stop_words=is_stop,
+            gists=self.gists,
         )
 
 
@@ -145,8 +151,9 @@ class Reader:
                         "{text.keep=[non_answers]}."
                     ),
                 )
-            preprocessor, encoded = _fit_preprocessor(cleaned.texts, options, phrases)
-            reading = replace(Reading.of(cleaned, encoded), order=np.array(order))
+            gists = list(map(gist, map(as_text, cleaned.texts))) if phrases else None
+            preprocessor, encoded = _fit_preprocessor(cleaned.texts, options, gists)
+            reading = replace(Reading.of(cleaned, encoded), order=np.array(order), gists=gists)
             shared[key] = cls(cleaner, preprocessor), reading
         return shared[key]
 
@@ -215,19 +222,21 @@ class Reader:
 
 
 def _fit_preprocessor(
-    texts: Sequence[Any], options: TextOptions, phrases: bool
+    texts: Sequence[Any], options: TextOptions, gists: list[str] | None
 ) -> tuple[Preprocessor, Encoded]:
-    """Terms are learned as if the usual text came once, so that copying all changes none."""
-    if not phrases:
-        return Preprocessor.fit(texts, options, phrases)
-    keys = [gist(as_text(text)) for text in texts]
-    counts = Counter(keys)
+    """Words or, with the texts' ``gists``, readable terms.
+
+    Terms are learned as if the usual text came once, so that copying all changes none.
+    """
+    if gists is None:
+        return Preprocessor.fit(texts, options)
+    counts = Counter(gists)
     usual = median_low(counts.values() or [1])
     if usual == 1:
-        return Preprocessor.fit(texts, options, phrases)
-    text_of = dict(zip(keys, texts, strict=True))
+        return Preprocessor.fit(texts, options, phrases=True)
+    text_of = dict(zip(gists, texts, strict=True))
     thinned = [text_of[key] for key, n in counts.items() for _ in range(max(round(n / usual), 1))]
-    preprocessor = Preprocessor.fit(thinned, options, phrases)[0]
+    preprocessor = Preprocessor.fit(thinned, options, phrases=True)[0]
     return preprocessor, preprocessor.encode(texts)
 
 

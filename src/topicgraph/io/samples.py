@@ -1,6 +1,5 @@
 """Samples of a stream of chunks, taken in one pass and in bounded memory."""
 
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
@@ -10,7 +9,8 @@ import numpy as np
 
 from topicgraph.io.arrow_cells import ArrowCells, cell_lengths, picked
 from topicgraph.io.records import Records, joined, selected
-from topicgraph.text.strings import as_text, text_hash
+from topicgraph.text.in_bulk import text_hashes, utf8_hashes
+from topicgraph.text.strings import as_text
 
 MOST_CHARACTERS = 8_000_000  # of a sample. Long texts fill it before it has its size.
 FEWEST_ROWS = 2_000  # however long they are
@@ -86,11 +86,9 @@ def _keys(documents: Sequence[Any], is_chosen: np.ndarray) -> list[Any]:
 
 
 def _hashes(documents: Any) -> np.ndarray:
-    if isinstance(documents, ArrowCells):  # ``text_hash``, with no string made.
-        hashes = map(zlib.crc32, documents.array.view("large_binary").to_pylist())
-    else:
-        hashes = map(text_hash, map(as_text, documents))
-    return np.fromiter(hashes, np.int64, len(documents))
+    if isinstance(documents, ArrowCells):
+        return utf8_hashes(documents.array.view("large_binary").to_pylist())
+    return text_hashes(list(map(as_text, documents)))
 
 
 def _places(hashes: np.ndarray) -> np.ndarray:

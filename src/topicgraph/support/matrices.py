@@ -18,6 +18,7 @@ Meanwhile = Callable[[], object] | None
 
 _WORK_PER_THREAD = 20_000_000
 _BLOCK_ROWS = 4_096
+_DENSE_FROM = 0.15  # From this density on, BLAS is faster although it multiplies the zeros too.
 
 
 def unit(x: np.ndarray) -> np.ndarray:
@@ -43,6 +44,13 @@ def row_normalized(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((weights, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def row_maxima(matrix: sparse.csr_array) -> np.ndarray:
+    """Of the stored values, or 0. SciPy's ``max`` would first sort each row."""
+    maxima, is_filled = np.zeros(matrix.shape[0], matrix.dtype), np.diff(matrix.indptr) > 0
+    maxima[is_filled] = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][is_filled])
+    return maxima
+
+
 def unit_rows(matrix: sparse.csr_array, column_weights: np.ndarray) -> sparse.csr_array:
     """Rows of length one, once the columns have been weighted."""
     values = matrix.data * column_weights[matrix.indices]
@@ -64,12 +72,15 @@ def row_blocks(count: int, size: int = _BLOCK_ROWS) -> list[slice]:
     return [slice(row, min(row + size, count)) for row in range(0, count, size)]
 
 
-def gram(matrix: sparse.csr_array) -> np.ndarray:
-    """``matrix @ matrix.T``. Common columns are most of the work, which BLAS does faster."""
+def gram(matrix: sparse.csr_array, *beside: np.ndarray) -> np.ndarray:
+    """``x @ x.T``, for ``x`` of the ``matrix`` and any dense columns ``beside`` it.
+
+    Common columns are most of the work, which BLAS does faster.
+    """
     is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > matrix.shape[0] / 40
-    common, rare = matrix[:, is_common].toarray(), matrix[:, ~is_common]
+    common, rare = np.hstack([matrix[:, is_common].toarray(), *beside]), matrix[:, ~is_common]
     products, columns = common @ common.T, rare.T.tocsr()
-    for rows in row_blocks(len(products), 500):
+    for rows in row_blocks(len(products), 250):
         products[rows] += (rare[rows] @ columns).toarray()
     return products
 
@@ -144,8 +155,7 @@ def multiply(matrix: sparse.csr_array, x: np.ndarray) -> np.ndarray:
 
     def product(rows: tuple[int, int]) -> np.ndarray:
         block = matrix[slice(*rows)]
-        # From this density on, BLAS is faster even though it multiplies the zeros too.
-        is_dense = block.nnz > 0.15 * block.shape[0] * block.shape[1]
+        is_dense = block.nnz > _DENSE_FROM * block.shape[0] * block.shape[1]
         return (block.toarray() if is_dense else block) @ x
 
     return np.vstack(in_threads(product, pairwise([*cuts, matrix.shape[0]])))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from topicgraph.text.in_bulk import earliest
 from topicgraph.text.judgements import LANGUAGES, judgements
 from topicgraph.text.passages import Cutter
 from topicgraph.text.strings import text_hash
@@ -46,7 +47,7 @@ def are_reviews(texts: Sequence[str], languages: Sequence[str], encode: Encode |
 
     ``encode`` gives sentence vectors. It is called only if the main language has no word list.
     """
-    drawn = heapq.nsmallest(_TEXTS_READ, set(texts) - {""}, lambda text: (text_hash(text), text))
+    drawn = earliest(set(filter(None, texts)), _TEXTS_READ)
     starts = [text[:_CHARACTERS_READ] for text in drawn]
     sample = starts[: np.searchsorted(np.cumsum(list(map(len, starts))), _ALL_CHARACTERS)]
     cutter = Cutter.of(languages)

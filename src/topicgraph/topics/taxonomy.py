@@ -13,6 +13,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.support.checks import suggestion
 from topicgraph.support.matrices import membership
 from topicgraph.topics import tree
+from topicgraph.topics.code_names import CodeNames
 from topicgraph.topics.counts import TermCounts
 from topicgraph.topics.edits import TopicKey
 from topicgraph.topics.ranking import best
@@ -173,6 +174,11 @@ class Topics:
             fate = f"merged into {heir}: use that" if heir else "dropped: use another topic"
             raise TopicGraphError(f"The topic {as_id} was {fate}.")
         raise TopicGraphError(f"There is no topic {key!r}. {suggestion(key, self.names[:200])}")
+
+    def code_names(self, *other_names: Mapping[str, str]) -> CodeNames:
+        """What reads a person's codes. ``other_names`` are by id, beside a codebook's numbers."""
+        numbers = {topic.id: topic.number for topic in self.entries if topic.number}
+        return CodeNames(dict(zip(self.ids, self.names, strict=True)), *other_names, numbers)
 
     def rename(self, names: Mapping[TopicKey, str | None]) -> Self:
         if not isinstance(names, Mapping):

@@ -1,9 +1,9 @@
 """What a model is given: documents, and the settings of one run. This file needs no torch."""
 
-import heapq
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,7 +11,8 @@ import numpy as np
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.text.corpus import Corpus
-from topicgraph.text.strings import gist, one_line, text_hash
+from topicgraph.text.in_bulk import looked_up, text_hashes
+from topicgraph.text.strings import gist, one_line
 from topicgraph.text.tokens.scanner import keep_tokens
 from topicgraph.training.codes import Frame
 
@@ -32,18 +33,20 @@ class Inputs:
         texts: What each one says, as a string.
         embeddings: A sentence vector for each document, if the user gave any.
         only_stop_words: Which documents hold stop words and nothing else.
+        gists: Each text's ``gist``, if those are known already.
     """
 
     corpus: Corpus
     texts: Sequence[str] = ()
     embeddings: np.ndarray | None = None
     only_stop_words: np.ndarray | None = None
+    gists: Sequence[str] | None = None
 
     def select(self, rows: np.ndarray) -> "Inputs":
         """The documents at ``rows``."""
         return Inputs(
             corpus=self.corpus.select(rows),
-            texts=[self.texts[row] for row in rows],
+            texts=list(map(self.texts.__getitem__, np.asarray(rows).tolist())),
             embeddings=None if self.embeddings is None else self.embeddings[rows],
             only_stop_words=None if self.only_stop_words is None else self.only_stop_words[rows],
         )
@@ -54,18 +57,21 @@ class Inputs:
         The more copies a text has, the earlier it tends to come, so that no common one is left out.
         """
         exact = Counter(self.texts)
-        row_of = {text: row for row, text in enumerate(self.texts)}
-        counts = Counter[str]()
-        rows: dict[str, int] = {}
-        for text in sorted(exact, key=lambda text: (-exact[text], text)):
-            has_terms = self.corpus.lengths[row_of[text]] > 0
-            if has_terms or not needs_terms or len(text.split()) >= FEWEST_STOP_WORDS:
-                key = gist(text)
-                counts[key] += exact[text]
-                rows.setdefault(key, row_of[text])
-        chosen = heapq.nsmallest(size, rows, lambda text: text_hash(text) / counts[text])
-        copies = np.array([counts[text] for text in chosen], int)
-        return np.array([rows[text] for text in chosen], int), copies
+        texts = sorted(sorted(exact), key=exact.__getitem__, reverse=True)  # Ties keep their order.
+        rows = looked_up(dict(zip(self.texts, count())), texts)
+        is_kept = (self.corpus.lengths[rows] > 0) | (not needs_terms)
+        for place in np.flatnonzero(~is_kept).tolist():
+            is_kept[place] = len(texts[place].split()) >= FEWEST_STOP_WORDS
+        texts, rows = list(compress(texts, is_kept.tolist())), rows[is_kept]
+        gists = [self.gists[row] for row in rows.tolist()] if self.gists else map(gist, texts)
+
+        # The first spelling of each gist, its commonest, leaves its place for all the others.
+        first_of: dict[str, int] = {}
+        stand_ins = np.fromiter(map(first_of.setdefault, gists, count()), int)
+        firsts = np.fromiter(first_of.values(), int)
+        copies = np.bincount(stand_ins, looked_up(exact, texts))[firsts].astype(int)
+        chosen = np.argsort(text_hashes(first_of) / copies, kind="stable")[:size]
+        return rows[firsts[chosen]], copies[chosen]
 
     def require(self, is_readable: np.ndarray, shown: Sequence[str] = ()) -> None:
         """For texts that are to stand for a topic. The error quotes one as ``shown``."""

@@ -32,6 +32,7 @@ _TOP_ROWS = 2 * SAMPLE_ROWS
 _SEPARATORS = "\t;,|"
 # Decoding never gives a lone surrogate, so splitting at one leaves every line whole.
 _ONE_COLUMN = "\udfff"
+_UNIT_SEPARATOR = "\x1f"  # Arrow needs a byte. One column that has this one is irregular.
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 # How an export stops a spreadsheet from dropping leading zeros: ="007".
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
@@ -132,13 +133,14 @@ def looks_like_table(file: TextFile) -> bool:
 def _regular_table(dialect: _Dialect, source: Source) -> Table | None:
     """A large, regular file's table. Its top rows then say all that a survey of it would."""
     file, separator = dialect.file, dialect.separator
-    is_plain = dialect == _Dialect(file, separator) and separator in _SEPARATORS
+    is_plain = dialect == _Dialect(file, separator) and separator in _SEPARATORS + _ONE_COLUMN
     if not is_plain or file.path.stat().st_size < LARGE_BYTES:
         return None
     _, header = next(dialect.rows(strict=False), (0, [""]))
     # What a last column without a name is, only all of its cells can tell.
     is_named = bool(count_filled(header[-1:]))
-    regular = RegularFile.proved(file, separator, header) if is_named else None
+    in_arrow = _UNIT_SEPARATOR if separator == _ONE_COLUMN else separator
+    regular = RegularFile.proved(file, in_arrow, header) if is_named else None
     if regular is None or is_total(regular.last):
         return None
     if regular.spans_lines:

@@ -92,6 +92,8 @@ class RegularFile:
         separator = f"\\x{ord(self.separator):02x}"
         cell = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]*)'
         line = rf"{cell}(?:{separator}{cell})+\n"
+        if len(self.header) == 1:  # An empty line is then a row, which Arrow would skip.
+            line = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]+)\n'
         if not pc.match_substring_regex(utf8_array([block]), f"^(?:{line})+$").true_count:
             return None
         try:

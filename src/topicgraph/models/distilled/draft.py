@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicgraph.discovery.spectrum import spectral_features
+from topicgraph.discovery.spectrum import spectrum
+from topicgraph.models.distilled.one_offs import piece_weights
 from topicgraph.models.distilled.pieces import Pieces
 from topicgraph.models.distilled.student import Student, latent_table
 from topicgraph.models.distilled.text_space import TextSpace, View, known_pairs, pair_codes
@@ -15,6 +16,7 @@ from topicgraph.support.matrices import principal_axes, unit
 from topicgraph.text.corpus import Corpus
 from topicgraph.text.terms.lookup import Lookup
 from topicgraph.text.tokens.scanner import keep_tokens
+from topicgraph.text.tokens.spaced import Spaced
 from topicgraph.training.data import Inputs
 from topicgraph.vectors.teacher import MAX_SUBWORDS, Lexicon, SomeRows, Table
 
@@ -26,6 +28,23 @@ _OPPOSITES_RAMP = (0.04, 0.12)  # A term's weight in a text: about 0.2 among thr
 
 
 @dataclass(frozen=True, eq=False)
+class Emphasis:
+    """What counts how much, in one corpus.
+
+    Attributes:
+        graph: The word graph's view, beside 1 for the student's.
+        opposites: The pairs of terms that take sides, and the weight of their view.
+        doubt: See ``Student``.
+        mutes_one_offs: See ``piece_weights``.
+    """
+
+    graph: float
+    opposites: tuple[np.ndarray, float]
+    doubt: float
+    mutes_one_offs: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Draft:
     """All of a space that needs no answer of the teacher's.
 
@@ -34,14 +53,14 @@ class Draft:
         features: The sample's, a row for each text.
         table: A first vector for each piece.
         student: Ready for the targets of the sample's first texts, if there will be any.
-        others: The views beside the student's, each with its weight.
+        others: The views beside the student's, each with the sample's directions and its weight.
     """
 
     space: TextSpace
     features: sparse.csr_array
     table: Table
     student: Student | None
-    others: list[tuple[View, float]]
+    others: list[tuple[View, np.ndarray, float]]
 
     @classmethod
     def of(
@@ -50,43 +69,44 @@ class Draft:
         vocabulary: Sequence[str],
         subwords: Lexicon | None,
         taught: int,
-        graph_weight: float,
-        opposites: tuple[np.ndarray, float],
+        emphasis: Emphasis,
     ) -> Self:
         """The first ``taught`` texts will get targets. ``subwords`` are the teacher's, if any."""
-        space, cut = _without_views(sample, vocabulary, subwords, taught)
+        space, cut = _without_views(sample, vocabulary, subwords, taught, emphasis.mutes_one_offs)
         features = space.features(cut, sample.corpus)
         table: Table
         if subwords:
             table = SomeRows(subwords[1], space.pieces.known.astype(int))
         else:
             table = latent_table(features[:, : cut.num_words], CHANNELS)
-        student = Student(features[:taught], table) if taught else None
+        student = Student(features[:taught], table, emphasis.doubt) if taught else None
 
         others = []
         first_term = cut.num_words + len(space.pairs)
-        if graph_weight:  # A teacher's pieces hold the stop words too, which often carry an intent.
+        if emphasis.graph:
+            # A teacher's pieces hold the stop words too, which often carry an intent.
             used, graph = _compact(cut if subwords else sample.corpus)
             columns = used if subwords else first_term + used
-            spectrum = spectral_features(graph, _GRAPH_CHANNELS)
-            others.append((View.of(columns, spectrum).centered_on(features), graph_weight))
+            vectors = spectrum(graph, _GRAPH_CHANNELS, table[used] if subwords else None)
+            others.append((*View.of(columns, vectors).centered_on(features), emphasis.graph))
 
         # Neither a teacher nor the company of words tells "works" from "does not work".
-        opposed, weight = opposites
+        opposed, weight = emphasis.opposites
         if len(opposed):
             poles = np.kron(np.eye(len(opposed), dtype=np.float32), [[1], [-1]]).astype(np.float32)
-            others.append((View.of(first_term + opposed.ravel(), poles, _OPPOSITES_RAMP), weight))
+            sides = View.of(first_term + opposed.ravel(), poles, _OPPOSITES_RAMP)
+            others.append((sides, sides.directions(features), weight))
         return cls(space, features, table, student, others)
 
     def finished(self, targets: np.ndarray | None) -> tuple[TextSpace, np.ndarray]:
         """The space and the sample's vectors, given a sentence vector for each taught text."""
         every = np.arange(self.table.shape[0])
         first = View.of_table(self.table[every] if targets is None else self._taught(targets))
-        first = first.centered_on(self.features)
-        views, weights = zip((first, 1.0), *self.others, strict=True)
+        students = (*first.centered_on(self.features), 1.0)
+        views, directions, weights = zip(students, *self.others, strict=True)
 
         scale = np.repeat(weights, [len(view.center) for view in views]).astype(np.float32)
-        joined = np.hstack([view.directions(self.features) for view in views])
+        joined = np.hstack(directions)
         projection = scale[:, None] * principal_axes(joined * scale, CHANNELS)
         return replace(self.space, views=views, projection=projection), unit(joined @ projection)
 
@@ -102,21 +122,29 @@ class Draft:
 
 
 def _without_views(
-    sample: Inputs, vocabulary: Sequence[str], subwords: Lexicon | None, taught: int
+    sample: Inputs,
+    vocabulary: Sequence[str],
+    subwords: Lexicon | None,
+    taught: int,
+    mutes_one_offs: bool,
 ) -> tuple[TextSpace, Corpus]:
     """A space that gives texts their features, and the sample's pieces."""
     texts = sample.texts
     if subwords:
         pieces = Pieces.of_tokenizer(subwords[0], texts, MAX_SUBWORDS)
+        spaced = Spaced.of(texts)
+        cut = pieces.read_spaced(spaced)
     else:
         pieces = Pieces.of_characters(texts, MAX_SUBWORDS)
-    cut = pieces.read(texts)
+        cut = pieces.read(texts)
     # Runs of characters overlap already, and only a teacher can tell what a pair means.
     pairs = _common_pairs(cut, taught if subwords else 0)
     kinds = (cut, known_pairs(cut, Lookup(pairs)), sample.corpus)
     frequency = np.concatenate([kind.presence.sum(0) for kind in kinds])
     rarity = (1 + np.log((1 + len(texts)) / (1 + frequency))).astype(np.float32)
     if subwords:
+        if mutes_one_offs:
+            rarity[: cut.num_words] *= piece_weights(spaced, cut, pieces)
         words = [term for term in vocabulary if term.isalpha()]
         return TextSpace(pieces, pairs, words, rarity, _WEIGHTS), cut
     usual = float(np.quantile(pieces.unknown(texts)[0], 0.95))

@@ -10,10 +10,8 @@ from topicgraph.discovery.recipe import cluster_vectors
 from topicgraph.discovery.thresholds import DiscoveryOptions
 from topicgraph.models.distilled.opposites import part_dissent, word_tones
 from topicgraph.models.distilled.refrains import stock_answers
-from topicgraph.text.strings import text_hash
+from topicgraph.text.in_bulk import text_hashes
 from topicgraph.training.data import TrainingData
-
-_SHARE_OF_CLUSTER = 1 / 3  # With so many of its rows, one text would name it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +32,18 @@ class Drawn:
     seed: int
 
     def clusters(self, count: int | None) -> np.ndarray:
-        keys = np.array([text_hash(self.data.texts[row]) for row in self.rows])
+        keys = text_hashes([self.data.texts[row] for row in self.rows.tolist()])
         return cluster_vectors(self.vectors, count, self.seed, self.options, keys=keys)
 
     def without_near_copies(self, count: int | None) -> Self:
         """Enough are left for ``count`` topics."""
-        firsts = near_copies(self.vectors, self.options.min_size * (count or 0))
+        terms = self.data.corpus.presence[self.rows]
+        firsts = near_copies(self.vectors, terms, self.options.min_size * (count or 0))
+        kept = np.unique(firsts)
+        if len(kept) == len(firsts):
+            return self
         copies = np.bincount(firsts, self.copies, len(firsts)).astype(int)
-        return replace(self, copies=copies).select(np.unique(firsts))
+        return replace(self, copies=copies).select(kept)
 
     def topics(self, count: int | None) -> np.ndarray:
         """The clusters, without what would be lost in one or take its name."""
@@ -50,10 +52,8 @@ class Drawn:
             clusters = part_dissent(
                 clusters, self.tones, word_tones(self.data, self.rows), self.copies
             )
-        # Among a given number of topics, one must be worth the joining of two others.
-        sizes = np.bincount(clusters, self.copies)[clusters]
-        least = 0 if count is None else _SHARE_OF_CLUSTER * sizes
-        stock = stock_answers(clusters, self.vectors, self.data, self.rows, self.copies, least)
+        has_room = count is None
+        stock = stock_answers(clusters, self.vectors, self.data, self.rows, self.copies, has_room)
         if count is not None and (stock >= 0).any():
             others = np.flatnonzero(stock < 0)
             if (left := count - stock.max() - 1) < count / 2:

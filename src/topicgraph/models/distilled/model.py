@@ -104,13 +104,14 @@ class Distilled(TeachableModel):
         points = drawn.vectors
         if data.frame:
             self._plant(data, Sample(data.select(drawn.rows), points, clusters), run)
-        elif run.num_topics:
-            self.regions = Regions.learn(points, clusters, run.num_topics, self.seed)
         else:
-            count = clusters.max() + 1
-            self.regions = Regions.learn(points, clusters, count, self.seed).taken_by(points)
+            count = run.num_topics or clusters.max() + 1
+            regions = Regions.learn(points, clusters, count, self.seed)
+            self.regions = (
+                regions if run.num_topics else regions.without_scattered(points, clusters)
+            )
         self.silence = Silence.of(self.regions, points) if run.by_passage else None
-        self.notes = study.notes(lambda vectors: self.regions.locate(vectors)[0])
+        self.notes = study.notes(self.regions.parts)
 
     def embed(self, inputs: Inputs) -> np.ndarray:
         """Each text's vector."""
@@ -123,9 +124,15 @@ class Distilled(TeachableModel):
         return self._teaching.placed(documents)
 
     def _untaught(self, inputs: Inputs) -> Placement:
-        blocks = np.array_split(np.arange(len(inputs.texts)), len(inputs.texts) // _BLOCK + 1)
-        found = in_threads(lambda rows: self._place(inputs.select(rows)), blocks)
-        return Placement(*(np.concatenate(arrays) for arrays in zip(*found, strict=True)))
+        count, (num_parts, width) = len(inputs.texts), self.regions.centers.shape
+        theta, vectors = (np.empty((count, size), np.float32) for size in (num_parts, width))
+        parts, fits = np.empty(count, int), np.empty(count, bool)
+
+        def fill(rows: np.ndarray) -> None:
+            theta[rows], parts[rows], fits[rows], vectors[rows] = self._place(inputs.select(rows))
+
+        in_threads(fill, np.array_split(np.arange(count), count // _BLOCK + 1))
+        return Placement(theta, parts, fits, vectors)
 
     def topic_vectors(self) -> np.ndarray:
         return self.regions.centers

@@ -21,6 +21,7 @@ _LEAST_WEIGHT, _LEAST_SHARE = 6, 0.003  # A theme needs so many mentions, and th
 # Most copies of whole texts are retweets and resent tickets, which make no theme. One that does
 # has this share of the rows, and so many times the usual text's copies.
 _STOCK_SHARE, _STOCK_COPIES = 0.02, 6
+_SHARE_OF_CLUSTER = 1 / 3  # With so many of its rows, one text would name it.
 _FOREIGN = 0.25  # A term is foreign to a cluster if under this share of its texts have it.
 
 
@@ -57,15 +58,16 @@ def stock_answers(
     data: TrainingData,
     rows: np.ndarray,
     copies: np.ndarray,
-    least: np.ndarray | float,
+    has_room: bool,
 ) -> np.ndarray:
     """For each whole text of that kind, a number that those with one subject share; else -1.
 
-    Whatever their share of the rows, it needs the ``least`` copies.
+    Unless the model ``has_room`` for more topics, one must be worth the joining of two others.
     """
     stock = np.full(len(clusters), -1)
     is_stock = copies >= max(_STOCK_SHARE * copies.sum(), _STOCK_COPIES * np.median(copies))
-    is_stock &= copies >= least
+    if not has_room:
+        is_stock &= copies >= _SHARE_OF_CLUSTER * np.bincount(clusters, copies)[clusters]
     if is_stock.any():
         subjects = _subject_terms(data, rows).presence
         strays = np.flatnonzero(is_stock & _is_out_of_place(clusters, vectors, subjects))

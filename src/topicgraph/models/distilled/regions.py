@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -10,7 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from topicgraph.discovery.hierarchy import luck, means, small_clusters
-from topicgraph.support.matrices import membership, unit
+from topicgraph.support.matrices import in_threads, membership, row_blocks, unit
 
 # An anchor stands for a hundredth of the texts, within these numbers. With a dozen anchors, a
 # small model would not know the corners of its own topics, and take them for new themes.
@@ -18,6 +17,7 @@ _GRAINS = (5, 20)
 _MISFIT_SHARE = 0.06  # of the training texts count as unlike their topic
 _SHRINKAGE = 0.5
 _CLASSIFIER_STEPS = 20
+_BLOCK = 1_500  # texts, whose arrays stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,21 +66,21 @@ class Regions:
     def learn(cls, vectors: np.ndarray, clusters: np.ndarray, count: int, seed: int) -> Self:
         """``count`` parts, of which those beyond the ``clusters`` stay empty."""
         grain = int(np.clip(len(vectors) // 100, *_GRAINS))
-        with ThreadPoolExecutor(1) as pool:
-            weights = pool.submit(_classifier, vectors, clusters)
-            anchors, similarity = find_anchors(vectors, grain, seed)
+        anchors, similarity = find_anchors(vectors, grain, seed)
         empty = ((0, count - clusters.max() - 1), (0, 0))
         return cls(
-            weights=np.pad(weights.result(), empty),
+            weights=np.pad(_classifier(vectors, clusters), empty),
             centers=np.pad(unit(means(vectors, clusters)[0]), empty),
             anchors=anchors,
             threshold=float(np.quantile(similarity, _MISFIT_SHARE)),
             grain=grain,
         )
 
-    def taken_by(self, vectors: np.ndarray) -> Self:
-        """Without the parts that get none of these texts. A few scattered ones may win none."""
-        used = np.unique(self.fitted_parts(vectors))
+    def without_scattered(self, vectors: np.ndarray, clusters: np.ndarray) -> Self:
+        """Without the parts that lose most of their cluster's texts, which are then no theme."""
+        held = np.bincount(clusters, self.fitted_parts(vectors) == clusters)
+        shares = held / np.maximum(np.bincount(clusters), 1)
+        used = np.flatnonzero(shares >= min(0.5, shares.max()))
         return replace(self, weights=self.weights[used], centers=self.centers[used])
 
     def locate(
@@ -113,6 +113,10 @@ class Regions:
             if rule.kind != "split":
                 similarity[taken] = np.maximum(similarity, nearest)[taken]
         return parts, similarity
+
+    def parts(self, vectors: np.ndarray) -> np.ndarray:
+        """Each text's part."""
+        return self.locate(vectors)[0] if self.rules else self.fitted_parts(vectors)
 
     def fitted_parts(self, vectors: np.ndarray) -> np.ndarray:
         """Each text's part before any edit."""
@@ -185,9 +189,15 @@ def find_anchors(vectors: np.ndarray, grain: int, seed: int) -> tuple[np.ndarray
     count = math.ceil(len(vectors) / grain)
     groups = small_clusters(vectors, count, luck(np.arange(len(vectors)), seed))
     sums = membership(groups, groups.max() + 1).T @ vectors
-    cosines = vectors @ unit(sums).T
-    cosines[np.arange(len(groups)), groups] = (unit(sums[groups] - vectors) * vectors).sum(1)
-    return unit(sums), cosines.max(1)
+    anchors = unit(sums)
+
+    def nearest(rows: slice) -> np.ndarray:
+        own, cosines = groups[rows], vectors[rows] @ anchors.T
+        others = unit(sums[own] - vectors[rows])
+        cosines[np.arange(len(own)), own] = (others * vectors[rows]).sum(1)
+        return cosines.max(1)
+
+    return anchors, np.concatenate(in_threads(nearest, row_blocks(len(vectors), _BLOCK)))
 
 
 def _classifier(vectors: np.ndarray, clusters: np.ndarray) -> np.ndarray:
@@ -198,14 +208,20 @@ def _classifier(vectors: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     whitening = axes / np.sqrt(variances.clip(min=0) + _SHRINKAGE * variances.mean() + 1e-6)
     x = unit(vectors @ whitening)
     weights, velocity = 15 * unit(means(x, clusters)[0]), np.zeros_like(centers)
-    for _ in range(_CLASSIFIER_STEPS):
-        error = weights @ x.T  # NumPy is quick along long rows, so a row is a cluster.
+
+    def slope(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        """The loss's gradient on some texts, and how many of them each cluster claims."""
+        error = weights @ x[rows].T  # NumPy is quick along long rows, so a row is a cluster.
         error -= error.max(0)
         np.exp(error, out=error)
         error /= error.sum(0)
+        claims = error.sum(1)
+        error[clusters[rows], np.arange(error.shape[1])] -= 1
+        return error @ x[rows], claims
+
+    for _ in range(_CLASSIFIER_STEPS):
+        slopes, claims = zip(*in_threads(slope, row_blocks(len(x), _BLOCK)), strict=True)
         # By its size alone, a tiny cluster that claims many texts would take huge steps.
-        scale = np.maximum(sizes, error.sum(1))[:, None]
-        error[clusters, np.arange(len(x))] -= 1
-        velocity = 0.8 * velocity - error @ x / scale
+        velocity = 0.8 * velocity - sum(slopes) / np.maximum(sizes, sum(claims))[:, None]
         weights += 4 * velocity
     return weights @ whitening.T

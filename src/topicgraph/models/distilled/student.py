@@ -7,7 +7,7 @@ import numpy as np
 import scipy.linalg
 from scipy import sparse
 
-from topicgraph.support.matrices import gram, row_blocks
+from topicgraph.support.matrices import gram, in_threads, row_blocks
 from topicgraph.vectors.teacher import Table
 
 _PENALTY = 0.5
@@ -16,6 +16,7 @@ _PRIOR = 0.5  # of a teacher's vector is, before any learning, the sum of its to
 _MAX_EXACT = 6_000  # texts, whose kernel takes 144 MB
 _TOLERANCE = 1e-3
 _POWER_STEPS = 3
+_BLOCK = 1_024  # pieces
 
 
 def latent_table(features: sparse.csr_array, channels: int) -> np.ndarray:
@@ -42,9 +43,13 @@ class Student:
         features: The texts that the teacher reads, by their pieces and then their other features.
         table: A first vector for each piece. Through it, the student also learns of the pieces
             that the teacher did not see.
+        doubt: A piece that it did not see counts half, and one that it saw in so many texts three
+            quarters. Rare pieces weigh most in a text, but have the least certain vectors.
     """
 
-    def __init__(self, features: sparse.csr_array, table: Table) -> None:
+    def __init__(self, features: sparse.csr_array, table: Table, doubt: float = 0) -> None:
+        self._trust = _trust(features, table.shape[0], doubt)
+        features = features @ sparse.diags_array(self._trust)
         self._features = features
         self._table = table
         used = np.flatnonzero(features[:, : table.shape[0]].sum(0))
@@ -68,9 +73,24 @@ class Student:
         vectors *= _OWN_VECTORS
         projection = self._scale * (prior + self._static.T @ dual)
         offset = self._mean @ projection
-        for rows in row_blocks(self._table.shape[0]):
+
+        def add_table(rows: slice) -> None:
             vectors[rows] += self._table[np.r_[rows]] @ projection - offset
+
+        in_threads(add_table, row_blocks(self._table.shape[0], _BLOCK))
+        vectors *= self._trust[:, None]
         return vectors
+
+
+def _trust(features: sparse.csr_array, num_pieces: int, doubt: float) -> np.ndarray:
+    """A weight for each feature. Together they leave the texts as long as they were."""
+    weights = np.ones(features.shape[1], np.float32)
+    if doubt:
+        seen = np.bincount(features.indices, minlength=num_pieces)[:num_pieces]
+        weights[:num_pieces] = (seen + doubt / 2) / (seen + doubt)
+        squares = np.square(features.data)
+        weights *= np.sqrt(squares.sum() / (squares @ np.square(weights[features.indices])))
+    return weights
 
 
 def _solver(dense: np.ndarray, bags: sparse.csr_array) -> Callable[[np.ndarray], np.ndarray]:
@@ -80,10 +100,11 @@ def _solver(dense: np.ndarray, bags: sparse.csr_array) -> Callable[[np.ndarray],
     """
     if len(dense) > _MAX_EXACT:
         return partial(_conjugate_gradients, dense, bags)
-    kernel = gram(bags)
-    kernel += dense @ dense.T
+    kernel = gram(bags, dense)
     kernel[np.diag_indices(len(dense))] += _PENALTY
-    return partial(scipy.linalg.cho_solve, scipy.linalg.cho_factor(kernel, overwrite_a=True))
+    # It is symmetric, and LAPACK takes its transpose without a copy.
+    factor = scipy.linalg.cho_factor(kernel.T, overwrite_a=True, check_finite=False)
+    return partial(scipy.linalg.cho_solve, factor, check_finite=False)
 
 
 def _conjugate_gradients(dense: np.ndarray, bags: sparse.csr_array, y: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from topicgraph.metrics.neighbor_pairs import neighbor_agreement, neighbor_pairs
-from topicgraph.models.distilled.draft import Draft
+from topicgraph.models.distilled.draft import Draft, Emphasis
 from topicgraph.models.distilled.lesson import POLES, abridged, ask
 from topicgraph.models.distilled.opposites import find_opposites
 from topicgraph.models.distilled.text_space import TextSpace
@@ -20,6 +20,7 @@ _TEXTS_LOOKED_AT = 2_000
 # Words of two languages never meet, so to the word graph a theme in each is another theme. It
 # fades out between these shares of texts outside the main language.
 _MIXED = (0.02, 0.05)
+_DOUBT = 0.5  # Each language then has only a part of the sample, and so more unseen pieces.
 _MAX_ACCENT = 0.4  # Languages that lie further apart than this are written in on other themes.
 
 
@@ -49,18 +50,19 @@ class Study:
         sample = data.select(rows)
         languages = text_languages(sample.texts[:_TEXTS_LOOKED_AT], data.languages)
         shares = language_shares(languages)
+        in_english = is_english(data.texts, data.languages, shares)
         teacher = None
         if sample.embeddings is not None:  # They cost nothing more, so all are used.
             name, taught = "embeddings", len(rows)
         elif run.sentence_encoder == "none":
             name, taught = None, 0
         else:
-            in_english = is_english(data.texts, data.languages, shares)
             texts = [*POLES, *sample.texts]
             teacher = load_teacher(run.sentence_encoder, in_english, run.device, texts)
             name, taught = teacher.name, min(taught, len(rows))
-        if name:
-            graph_weight *= float(np.interp(1 - max(shares.values(), default=1), _MIXED, (1, 0)))
+        outside = 1 - max(shares.values(), default=1)
+        mixed = float(np.interp(outside, _MIXED, (0, 1))) if name else 0
+        graph_weight *= 1 - mixed
 
         @cache
         def draft() -> Draft:
@@ -68,7 +70,8 @@ class Study:
             if run.by_passage:  # A theme is one topic, whatever is said of it.
                 opposites = opposites[0][:0], 0
             subwords = teacher.subwords() if teacher else None
-            return Draft.of(sample, data.vocabulary, subwords, taught, graph_weight, opposites)
+            emphasis = Emphasis(graph_weight, opposites, _DOUBT * mixed, mutes_one_offs=in_english)
+            return Draft.of(sample, data.vocabulary, subwords, taught, emphasis)
 
         def meanwhile() -> None:
             draft()

@@ -53,9 +53,14 @@ class View:
         rows = np.flatnonzero(table.any(1))
         return replace(every, columns=rows, codes=every.codes[rows], scales=every.scales[rows])
 
-    def centered_on(self, features: sparse.csr_array) -> Self:
-        """Not quite, so that texts that are all alike still have a direction."""
-        return replace(self, center=0.99 * self.directions(features).mean(0))
+    def centered_on(self, features: sparse.csr_array) -> tuple[Self, np.ndarray]:
+        """The view from these texts' mean, and their directions in it.
+
+        It is not quite their mean, so that texts that are all alike still have a direction.
+        """
+        sums = self._sums(features)
+        view = replace(self, center=0.99 * unit(sums).mean(0))
+        return view, view._directions(sums)
 
     @cached_property
     def _vectors(self) -> np.ndarray:
@@ -63,7 +68,12 @@ class View:
 
     def directions(self, features: sparse.csr_array) -> np.ndarray:
         """Zero for a text with none of the columns."""
-        sums = multiply(features[:, self.columns], self._vectors)
+        return self._directions(self._sums(features))
+
+    def _sums(self, features: sparse.csr_array) -> np.ndarray:
+        return multiply(features[:, self.columns], self._vectors)
+
+    def _directions(self, sums: np.ndarray) -> np.ndarray:
         directions = unit(unit(sums) - self.center)
         if not self.ramp:
             return directions * sums.any(1, keepdims=True)
@@ -78,7 +88,7 @@ class TextSpace:
     Attributes:
         pairs: The sorted codes of the known pairs of neighbouring pieces.
         words: The corpus's words, towards which typos are mended.
-        rarity: Each feature's inverse document frequency.
+        rarity: Each feature's inverse document frequency; less for a piece that is mostly in names.
         weights: The length of each of the three kinds of feature, in a text.
         projection: From the views' directions, side by side, to the text's vector.
         novelty: Without a teacher, new words have no vector. Between these shares of unknown runs,

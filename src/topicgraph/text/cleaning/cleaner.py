@@ -1,8 +1,6 @@
 """Finding what each text says, in the same way when fitting and ever after."""
 
-import heapq
 import re
-import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,6 +24,7 @@ from topicgraph.text.cleaning import (
 )
 from topicgraph.text.cleaning.cues import Cues, Screen
 from topicgraph.text.cleaning.recurring import Passages, Spares, spares_nothing
+from topicgraph.text.in_bulk import earliest
 from topicgraph.text.strings import counted
 from topicgraph.wording import Message, Setting, hint
 
@@ -299,9 +298,7 @@ def _kinds(keep: Collection[str]) -> frozenset[str]:
 
 def _sample(distinct: Collection[str]) -> list[str]:
     """Distinct texts, chosen by their hashes. A long one gives its two ends."""
-    chosen = heapq.nsmallest(
-        _SAMPLE_TEXTS, ((zlib.crc32(text.encode(errors="replace")), text) for text in distinct)
-    )
+    chosen = earliest(distinct, _SAMPLE_TEXTS)
     half = _LONGEST_SAMPLED // 2
-    texts = [t if len(t) <= _LONGEST_SAMPLED else f"{t[:half]} {t[-half:]}" for _, t in chosen]
+    texts = [t if len(t) <= _LONGEST_SAMPLED else f"{t[:half]} {t[-half:]}" for t in chosen]
     return texts[: np.searchsorted(np.cumsum([len(text) for text in texts]), _SAMPLE_CHARACTERS)]

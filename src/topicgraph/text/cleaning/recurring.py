@@ -15,6 +15,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from topicgraph.text.in_bulk import text_hashes
 from topicgraph.text.strings import text_hash
 from topicgraph.text.tokens.tokenizer import tokenize
 
@@ -285,7 +286,7 @@ def _tags(texts: Sequence[str], side: int) -> np.ndarray:
     spelt = _spelling("\0".join([text[wide] for text in texts])).split("\0")
     if len(spelt) != len(texts):
         return np.array([_tag(text, side) for text in texts], int)
-    return np.array([text_hash(edge.strip()[narrow]) for edge in spelt], np.int64) & 0xFFFF
+    return text_hashes([edge.strip()[narrow] for edge in spelt]) & 0xFFFF
 
 
 def _unit_vectors(texts: Sequence[str]) -> sparse.csr_array:

@@ -62,8 +62,8 @@ def find_stock_texts(
         return frozenset(), frozenset()
     # The number of rows that each text stands for.
     rows = {text: counts.get(text, 0) * len(counts) / len(sample) for text in sample}
-    commonest = heapq.nlargest(_COMMONEST, counts, lambda text: (counts[text], text))
-    rows |= {text: counts[text] for text in commonest}
+    commonest = heapq.nlargest(_COMMONEST, zip(counts.values(), counts, strict=True))
+    rows |= {text: times for times, text in commonest}
     usual = statistics.median(counts.values())
     often = max(_TIMES * usual, _SHARE * sum(counts.values()))
     are_brackets_rare = sum(map(is_bracketed, sample)) <= max(_MAX_BRACKETED * len(sample), 1)

@@ -245,23 +245,29 @@ def _sample(corpus: Corpus) -> np.ndarray:
 
 def _different_texts(corpus: Corpus, sample: np.ndarray, tokens: Tokens) -> np.ndarray:
     """For each token, a number that is the same for all texts with the same words but numbers."""
-    rows = np.searchsorted(corpus.offsets, sample, "right") - 1
+    rows = np.repeat(np.arange(len(corpus)), corpus.lengths)[sample]
     sums = np.zeros(len(corpus), np.uint64)
     np.add.at(sums, rows, tokens.stems * (tokens.roles != 0))
     return sums[rows]
 
 
+def _numbered(keys: np.ndarray) -> np.ndarray:
+    """For each key, its place among the different ones. ``np.unique`` takes thrice as long."""
+    ordered = np.sort(keys)
+    return Lookup(np.append(ordered[:1], ordered[1:][ordered[1:] > ordered[:-1]])).find(keys)[1]
+
+
 def _uses(keys: np.ndarray) -> np.ndarray:
     """For each key, how often it occurs."""
-    _, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return counts[inverse]
+    numbers = _numbered(keys)
+    return np.bincount(numbers)[numbers]
 
 
 def _texts_with(keys: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """For each key, in how many different texts it occurs."""
-    _, inverse = np.unique(keys, return_inverse=True)
-    _, once = np.unique(joined(keys, texts), return_index=True)
-    return np.bincount(inverse[once])[inverse]
+    numbers = _numbered(keys)
+    shares = 1 / _uses(joined(keys, texts))  # A key's uses in one text add up to one.
+    return np.rint(np.bincount(numbers, shares)).astype(int)[numbers]
 
 
 def _common_phrases(tokens: Tokens, units: Spans, texts: np.ndarray, is_english: bool) -> Spans:
@@ -271,8 +277,9 @@ def _common_phrases(tokens: Tokens, units: Spans, texts: np.ndarray, is_english:
     phrases = find_phrases(units, links)
     if is_english:  # Where a noun comes last, "order new" shows itself by always going on.
         goes_on = np.isin(phrases.last + 1, units.first[1:][_is_adjacent(tokens, units)])
-        _, inverse, counts = np.unique(phrases.keys, return_inverse=True, return_counts=True)
-        phrases = phrases[(np.bincount(inverse, goes_on) <= MAX_CONTINUED * counts)[inverse]]
+        numbers = _numbered(phrases.keys)
+        ends_often = np.bincount(numbers, goes_on) <= MAX_CONTINUED * np.bincount(numbers)
+        phrases = phrases[ends_often[numbers]]
     return phrases[_texts_with(phrases.keys, texts[phrases.first]) >= MIN_TEXTS]
 
 

@@ -23,6 +23,7 @@ _QUALITY_WEIGHT = 0.6
 _OVERALL_LEAD = 2
 # The shares of a cluster's passages that name its subject, and the quality of it that they judge.
 _SUBJECT_SHARE, _QUALITY_SHARE = 0.5, 0.4
+_LONE_QUALITY_SHARE = 0.3  # With no subject, many say the same in words that no list has: "busy".
 _FEWEST_FOR_A_FACET = 50  # different passages
 
 
@@ -76,7 +77,8 @@ class NeutralTerms:
         facets = defaultdict[str | int, dict[int, str]](dict)
         for cluster, size in enumerate(sizes):
             subject = self._commonest(table, cluster, ~self.is_quality, _SUBJECT_SHARE)
-            quality = self._commonest(table, cluster, self.is_quality, _QUALITY_SHARE)
+            least = _QUALITY_SHARE if subject else _LONE_QUALITY_SHARE
+            quality = self._commonest(table, cluster, self.is_quality, least)
             is_facet = subject and size >= _FEWEST_FOR_A_FACET
             if self.is_overall[cluster]:
                 facets[-1][cluster] = ""

@@ -4,6 +4,7 @@ A term covers a topic as far as it scores like the topic's own best term, agains
 outside the group.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -52,16 +53,16 @@ def is_kin(
 
 def _covering_name(children: list[TopicTerms], weights: np.ndarray) -> str:
     """Add the term that covers most of what is not yet covered, for as long as there is room."""
-    cover: dict[int, np.ndarray] = {}
+    cover: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(len(children)))
+    most: dict[int, float] = defaultdict(float)
     terms: dict[int, tuple[Term, TopicTerms]] = {}
     for k, child in enumerate(children):
         for term in child.terms:
             if term_weight(term.text) == 1 or term is child.terms[0]:
-                row = cover.setdefault(term.column, np.zeros(len(children)))
-                row[k] = term.score / child.terms[0].score
-                if row[k] == row.max():
-                    terms[term.column] = term, child
-    useful = {column: row for column, row in cover.items() if row.max() >= COVERED}
+                cover[term.column][k] = part = term.score / child.terms[0].score
+                if part >= most[term.column]:
+                    most[term.column], terms[term.column] = part, (term, child)
+    useful = {column: row for column, row in cover.items() if most[column] >= COVERED}
     covered = np.array([0.0 if child.terms else 1.0 for child in children])
     name: list[Term] = []
     while len(name) < MAX_TERMS and (is_open := covered < _WELL_COVERED).any():

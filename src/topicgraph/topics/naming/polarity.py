@@ -72,7 +72,7 @@ def _dissent(word: str, name: frozenset[str], topic: TopicTerms) -> Term | None:
         if term.roots in opposed and term.share >= _LEAST_LIFT * term.elsewhere
         if not term.text.startswith(_ANSWERS)
     ]
-    agreed = sum(term.count for term in topic.terms if term.roots in agreeing)
-    if round(sum(term.count for term in against)) < max(_FEWEST, _LEAST_SHARE * agreed):
+    agreed = sum(term.texts for term in topic.terms if term.roots in agreeing)
+    if round(sum(term.texts for term in against)) < max(_FEWEST, _LEAST_SHARE * agreed):
         return None
-    return max(against, key=lambda term: term.count)
+    return max(against, key=lambda term: term.texts)

@@ -9,7 +9,6 @@ import difflib
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -124,7 +123,7 @@ def is_leftovers(topic: TopicTerms) -> bool:
         weight = term_weight(term.text) ** 0.5
         if term.share * weight >= _LEFTOVERS_BEST:
             return False
-        beyond_chance = term.share * (1 - CHANCE / term.count) - term.elsewhere
+        beyond_chance = term.share * (1 - CHANCE / term.texts) - term.elsewhere
         covered += max(beyond_chance, 0) * weight
     return bool(best) and covered < _LEFTOVERS_COVERED
 
@@ -154,7 +153,7 @@ def _join(topic: TopicTerms, name: list[Term], term: Term) -> list[Term]:
         both, rarer = shown.roots | term.roots, min(shown.share, term.share)
         for phrase in topic.terms:
             if phrase.roots == both and phrase.share >= JOINED_SHARE * rarer:
-                joined = [*name[:i], replace(phrase, score=shown.score), *name[i + 1 :]]
+                joined = [*name[:i], phrase._replace(score=shown.score), *name[i + 1 :]]
                 return joined if _fits(joined) else [*name, term]
     return [*name, term]
 

@@ -3,9 +3,8 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import TypeAlias
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import regex
@@ -41,24 +40,21 @@ _ENDING = re.compile(r"(?<=...)(?:ments?|ings?|ed|ful|ly|e?[ns]|[аеиоуыю�
 _LOOSE_END = re.compile(r"(?<=..)(?:[aeoy]|ie?|(?<=(.))\1)$")
 
 
-@dataclass(frozen=True)
-class Term:
-    """A term in one topic. See ``word_roots`` for ``roots``.
+class Term(NamedTuple):
+    """A term in one topic. Its ``words`` are its ``word_roots`` without their negations.
 
-    ``share`` is of the topic's texts, and ``elsewhere`` of all other texts.
+    So many of the topic's ``texts`` have it, which is their ``share``. ``elsewhere`` is that of all
+    other texts.
     """
 
     column: int
     text: str
     roots: frozenset[str]
-    count: float
+    words: frozenset[str]
+    texts: float
     share: float
     score: float
     elsewhere: float
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        return frozenset(root.lstrip("¬") for root in self.roots)
 
 
 class TopicTerms:
@@ -67,9 +63,7 @@ class TopicTerms:
     def __init__(self, terms: Iterable[Term]) -> None:
         self.terms = sorted(terms, key=lambda term: -term.score)
         self._phrases = [term for term in self.terms if len(term.roots) > 1]
-        self.root_scores: dict[str, float] = {}
-        for term in reversed(self.terms):
-            self.root_scores |= dict.fromkeys(term.roots, term.score)
+        self.root_scores = {root: t.score for t in reversed(self.terms) for root in t.roots}
 
     def distinct(self, shown: Collection[Term] = ()) -> Iterator[Term]:
         """The terms, as phrases where they can be, that repeat no word of those before."""
@@ -99,11 +93,11 @@ class TopicTerms:
                 weights = [math.sqrt(min(score / term.score, 1)) for score in added]
                 most, least = PHRASE_SHARES
                 needed = most + (least - most) * min(weights)
-                needed = min(needed + CHANCE / term.count, 0.9)
+                needed = min(needed + CHANCE / term.texts, 0.9)
                 margin = (phrase.share / term.share) ** 0.7 * (1 + sum(weights))
                 if phrase.share >= needed * term.share and margin > best_margin:
                     best, best_margin = phrase, margin
-        return replace(best, score=term.score)
+        return best if best is term else best._replace(score=term.score)
 
 
 class TermTable:
@@ -146,8 +140,9 @@ class TermTable:
         ):
             text = vocabulary[column]
             if (score := score * term_weight(text)) > 0:
+                roots, words = word_roots(text), unnegated_roots(text)
                 terms.append(
-                    Term(column, text, word_roots(text), share * size, share, score, elsewhere)
+                    Term(column, text, roots, words, share * size, share, score, elsewhere)
                 )
         return TopicTerms(terms)
 
@@ -157,7 +152,7 @@ class TermTable:
             return topic
         theirs = self.counts[siblings].sum(axis=0) / max(self.sizes[siblings].sum(), 1e-9)
         return TopicTerms(
-            replace(term, score=term.score * (1 - theirs[term.column] / term.share))
+            term._replace(score=term.score * (1 - theirs[term.column] / term.share))
             for term in topic.terms
             if term.share > 1.5 * theirs[term.column]
         )
@@ -191,6 +186,12 @@ def word_roots(text: str) -> frozenset[str]:
     return frozenset(roots or _WORD.findall(text.casefold()) or [text])
 
 
+@lru_cache(maxsize=2**16)
+def unnegated_roots(text: str) -> frozenset[str]:
+    return frozenset(root.lstrip("¬") for root in word_roots(text))
+
+
+@lru_cache(maxsize=2**16)
 def _root(word: str) -> str:
     if not word.isalpha():
         return word

@@ -165,11 +165,15 @@ def _trust(targets: np.ndarray, priors: np.ndarray, classes: Classes) -> np.ndar
     """A guess from a name gives way to any rows. A found topic gives way where it was wrong.
 
     Having no code keeps half of its trust at least, for the texts that are unlike all rows.
+    Without a frame, a topic on which every row agrees with the model has nothing to learn.
     """
     is_guess = np.append(classes.in_frame, False)
     counts = np.where(is_guess, targets.sum(0), (priors & ~targets).sum(0))
     in_none = _TRUST_IN_NONE * (1 - 0.5 * counts[-1] / (1 + priors[:, -1].sum()))
-    return np.append(_TRUST / (1 + counts[:-1]), in_none).astype(np.float32)
+    trust = np.append(_TRUST / (1 + counts[:-1]), in_none).astype(np.float32)
+    if not classes.in_frame.any():
+        trust[:-1][(targets == priors).all(0)[:-1]] = 1
+    return trust
 
 
 def _threshold(scores: np.ndarray, targets: np.ndarray) -> float:
