@@ -91,6 +91,17 @@ def test_an_edit_learns_from_review_and_offers_the_next_batch():
     assert sheet("Audit", "next/results.xlsx")["text"] == sheet("Audit")["text"]
 
 
+def test_a_codebooks_numbers_will_do_in_the_sheets():
+    write_rows(Path("numbered.csv"), [("Code", "Label"), *enumerate(NAMES.values(), 11)])
+    topicgraph(f"{FIT} --codes numbered.csv --only-codes --out numbered")
+    review = sheet("Review", "numbered/results.xlsx")
+    row = [name != "Battery" for name in review["suggested"]].index(True)
+    type_in("numbered/results.xlsx", "Review", row + 2, code=14)
+    topicgraph("edit numbered --out next")
+    found = TopicModel.load("next/model").assign([review["text"][row]])
+    assert found["topic_name"].tolist() == ["Battery"]
+
+
 def test_an_audit_judges_lasts_through_edits_and_stays_with_its_documents():
     code("Audit", range(60))
     topicgraph("edit run --out next")

@@ -10,6 +10,7 @@ from commands import read_json, read_rows, write_rows
 from flags import topicgraph, type_in
 from reviews import reviews
 from saved_runs import FOLDER, answers
+from topicgraph import TopicModel
 from topicgraph.store.migrations import FORMAT_VERSION
 
 each_version = pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
@@ -27,6 +28,14 @@ def test_its_model_gives_the_same_mentions_and_tones(version, name):
     found = answers(Path("old"))
     assert found["ids"] == expected["ids"]
     assert found["mentions"] == [pytest.approx(row, abs=0.002) for row in expected["mentions"]]
+
+
+@each_version
+def test_its_model_gives_the_same_main_topics(version):
+    copy(version, "reviews")
+    rows = read_rows("old/documents.csv")
+    found = TopicModel.load("old/model").predict([row["text"] for row in rows])
+    assert found.tolist() == [int(row["topic"]) for row in rows]
 
 
 @each_version

@@ -11,7 +11,6 @@ from topicgraph.errors import TopicGraphError, TopicGraphWarning
 from topicgraph.fitting.fit import count_placed
 from topicgraph.fitting.fitted import Fitted
 from topicgraph.fitting.frames import as_documents, lessons_of, usable
-from topicgraph.fitting.gathering import TextFacts
 from topicgraph.fitting.settings import teachable
 from topicgraph.text.strings import as_text, one_line
 from topicgraph.topics.audited import Audited, check_of
@@ -47,7 +46,7 @@ def teach(fitted: Fitted, edit: Teach, documents: Sequence[Any]) -> Fitted:
         return taught
     taught.topics = replace(topics, words=words)
     if taught.has_points:
-        reach = TextFacts.of(taught.labelled(reading, placed), topics.mapping).reach
+        reach = fitted.text_facts.with_reach(taught.labelled(reading, placed), topics.mapping).reach
         reach = np.where(np.isin(range(len(reach)), list(last.values())), reach, 0).tolist()
         taught.text_facts = replace(fitted.text_facts, reach=reach)
     return taught

@@ -14,6 +14,7 @@ from topicgraph.report.workbook import row_key
 from topicgraph.text.strings import as_text, counted, one_line
 from topicgraph.topics.code_names import NONE, CodeNames, Codes, UnknownCodeError
 from topicgraph.topics.edits import Audit, Edit, Teach
+from topicgraph.topics.taxonomy import Topics
 
 _HEADINGS = [*CODE_HEADINGS, *(f"code_{number}" for number in range(MOST_CODES + 1, 31))]
 _MISTAKES_SHOWN = 20
@@ -50,8 +51,8 @@ def typed_code_cells(path: Path) -> Iterator[tuple[str, str]]:
             yield row.address(_first_heading(row)), f"{title} {row['key']} {_cells(row)}"
 
 
-def read_typed_codes(path: Path, names: Mapping[str, str], texts: Iterable[Any]) -> TypedCodes:
-    """The codes for a model with these ``names`` by id, whose run had these ``texts``."""
+def read_typed_codes(path: Path, topics: Topics, texts: Iterable[Any]) -> TypedCodes:
+    """The codes for a model with these ``topics``, whose run had these ``texts``."""
     sheets = {title: list(filter(_was_typed, rows)) for title, rows in _coding_sheets(path).items()}
     typed = TypedCodes()
     if not (wanted := {key_parts(row["key"])[0] for rows in sheets.values() for row in rows}):
@@ -60,12 +61,12 @@ def read_typed_codes(path: Path, names: Mapping[str, str], texts: Iterable[Any])
     for typed.total, text in enumerate(texts, 1):
         if (number := str(typed.total - 1)) in wanted:
             documents[number] = text
-    topics = read_sheets(path, {"Topics": {"topic_id", "name", "original_name"}}).get("Topics", [])
+    listed = read_sheets(path, {"Topics": {"topic_id", "name", "original_name"}}).get("Topics", [])
     spellings = [
-        {row["topic_id"]: row[heading] for row in topics if row["topic_id"] in names}
+        {row["topic_id"]: row[heading] for row in listed if row["topic_id"] in topics.ids}
         for heading in ("original_name", "name")
     ]
-    known = CodeNames(names, *spellings)
+    known = topics.code_names(*spellings)
 
     mistakes = []
     for title, rows in sheets.items():

@@ -39,6 +39,7 @@ class Outcome:
         positions: The sample's places among all, where they are known.
         table: The name of the file or folder that has every row.
         is_new: Whether the documents are new to the model.
+        has_matrix: Whether ``doc_topics.npy`` was written.
     """
 
     records: Records
@@ -47,6 +48,7 @@ class Outcome:
     positions: list[int] | None
     table: str
     is_new: bool
+    has_matrix: bool = True
 
 
 def describe(
@@ -128,7 +130,7 @@ def _result(out: Output, fitted: Fitted, outcome: Outcome, scoring: Scoring) -> 
             "phrases, the health check and all scores but NMI and purity "
             f"rest on a random {len(records):,}."
         )
-    if totals and out.settings.doc_topics is None and not (out.folder / "doc_topics.npy").exists():
+    if out.settings.doc_topics is None and not outcome.has_matrix:
         result.notes.append(worded(_NO_MATRIX))
     result.metrics |= {
         "warm_start": fitted.model.warm_start,

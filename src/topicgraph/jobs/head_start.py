@@ -5,7 +5,7 @@ from importlib import import_module
 
 from topicgraph.report.page.rendering import compile_templates
 
-_LIBRARIES = ("pandas", "pyarrow.compute", "scipy.optimize", "xlsxturbo")
+_LIBRARIES = ("pandas", "pyarrow.compute", "xlsxturbo")
 
 
 @cache

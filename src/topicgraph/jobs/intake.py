@@ -111,7 +111,7 @@ def take_in(
     columns: dict[str, Any],
     texts_needed: float | None,
     stream: Callable[[Iterable[Records], int | None], Intake],
-    streams_long: bool = True,
+    streams_long: bool,
 ) -> Intake:
     """``docs`` are documents, or chunks of ``Records``, which are ``stream``ed if they are many.
 
@@ -119,26 +119,35 @@ def take_in(
         texts_needed: The least that a model must learn from; ``None`` if nothing is learned.
         streams_long: Whether fewer are streamed too, if they are long.
     """
-    if isinstance(docs, Iterator | list):
-        rest = iter(docs)
-        first = list(islice(rest, 1))
-        docs = chain(first, rest)
-        if first and isinstance(first[0], Records):
-            chunks = checked(docs)
-            head, rows, characters = deque[Records](), 0, 0
-            for chunk in chunks:
-                head.append(chunk)
-                rows += len(chunk)
-                characters += cell_lengths(chunk.texts).sum()
-                is_long = characters > CHARACTERS_IN_MEMORY and rows > FEWEST_ROWS
-                if (rows > IN_MEMORY or (streams_long and is_long)) and rows > (texts_needed or 0):
-                    emptying = (head.popleft() for _ in range(len(head)))
-                    needed = None if texts_needed is None else int(texts_needed)
-                    intake = stream(chain(emptying, chunks), needed)
-                    intake.refuse_if_streamed(**columns)
-                    return intake
-            docs = _respelt(joined(list(head)))
-    return Intake.of(as_records(docs, **columns))
+    if not isinstance(docs, Iterator | list):
+        return Intake.of(as_records(docs, **columns))
+    rest = iter(docs)
+    first = list(islice(rest, 1))
+    if not (first and isinstance(first[0], Records)):
+        return Intake.of(as_records(chain(first, rest), **columns))
+    chunks = checked(chain(first, rest))
+    head, is_too_much = _head(chunks, texts_needed or 0, streams_long)
+    if not is_too_much:
+        return Intake.of(as_records(_respelt(joined(list(head))), **columns))
+    emptying = (head.popleft() for _ in range(len(head)))
+    intake = stream(chain(emptying, chunks), None if texts_needed is None else int(texts_needed))
+    intake.refuse_if_streamed(**columns)
+    return intake
+
+
+def _head(
+    chunks: Iterator[Records], least: float, streams_long: bool
+) -> tuple[deque[Records], bool]:
+    """All the chunks; or the first, if those are too much to hold and over the ``least`` rows."""
+    head, rows, characters = deque[Records](), 0, 0
+    for chunk in chunks:
+        head.append(chunk)
+        rows += len(chunk)
+        characters += cell_lengths(chunk.texts).sum()
+        is_long = streams_long and characters > CHARACTERS_IN_MEMORY and rows > FEWEST_ROWS
+        if (rows > IN_MEMORY or is_long) and rows > least:
+            return head, True
+    return head, False
 
 
 def in_pieces(records: Records) -> Iterator[Records]:

@@ -127,7 +127,7 @@ class Output:
         columns: dict[str, Any],
         texts_needed: float | None,
         is_new: bool,
-        streams_long: bool = False,
+        streams_long: bool,
     ) -> Intake:
         """Take the documents in. A run with a workbook keeps them, so that it can be edited."""
         about = {"report": asdict(self.settings), "dataset": self.order.dataset, "is_new": is_new}
@@ -180,21 +180,25 @@ class Output:
         )
 
     def labeller(
-        self, fitted: Fitted, in_workers: bool, extras: bool, known: Labelled | None = None
+        self,
+        fitted: Fitted,
+        in_workers: bool,
+        with_matrix: bool,
+        with_mentions: bool,
+        known: Labelled | None = None,
     ) -> Labeller:
         """Workers load a copy of the model, which is not among the results.
 
-        The ``extras`` are the matrix, and mentions that only repeat the main topics. They are not
-        worth the time of very many rows.
+        ``with_matrix`` gives way to the user's setting. Mentions that say more than the main
+        topics are always written.
         """
         model: Fitted | Path = fitted
         if in_workers:
             model = self.folder.with_name("model")
             save_model(model, replace(fitted, ledger=None), self.order.params)
-        asked = self.settings.doc_topics
-        with_matrix = extras if asked is None else asked
-        says_more = fitted.has_points or fitted.tone is not None
-        with_mentions = says_more or (extras and self.settings.workbook)
+        if self.settings.doc_topics is not None:
+            with_matrix = self.settings.doc_topics
+        with_mentions |= fitted.has_points or fitted.tone is not None
         if with_mentions:
             self.claim({mentions_name(self.settings.table)})
         files = self.folder, self.settings.table, with_matrix, with_mentions

@@ -33,7 +33,9 @@ class Rerun:
         self.order = order
         self.settings = ReportSettings.checked(order.report, carried)
         self._out = Output(order, Plan(False), self.settings, carried, order.home, writes=False)
-        self._records = self._out.read(held.records, {}, None, held.run.is_new).shown
+        self._records = self._out.read(
+            held.records, {}, None, held.run.is_new, streams_long=False
+        ).shown
         self.periods = self._out.periods
 
     @one_blas_thread()

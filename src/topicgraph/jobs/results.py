@@ -91,14 +91,26 @@ class Job:
             if not out.writes:
                 return {}
             fitted.carried = out.carry(grouping_columns(intake.shown))
-            if intake.is_streamed:
-                labeller = out.labeller(fitted, fitted.model.runs_in_workers, intake.has_few_rows)
-            else:
-                labeller = out.labeller(fitted, in_workers=False, extras=True, known=found)
+            is_few = intake.has_few_rows or not intake.is_streamed
+            labeller = out.labeller(
+                fitted,
+                in_workers=intake.is_streamed and fitted.model.runs_in_workers,
+                with_matrix=is_few,
+                with_mentions=is_few and shown.workbook,
+                known=None if intake.is_streamed else found,
+            )
             with timed(out.timings, "label"):
                 counts = labeller.label_chunks(intake.chunks, intake.count, out.verbose)
             whole = counts if intake.is_streamed else None
-            outcome = Outcome(intake.shown, found, whole, intake.positions, shown.table, is_new)
+            outcome = Outcome(
+                intake.shown,
+                found,
+                whole,
+                intake.positions,
+                shown.table,
+                is_new,
+                labeller.with_matrix,
+            )
             ledger = ledger_with(counts.drafts, out, fitted, is_new)
             metrics = describe(out, fitted, ledger, outcome, self.scoring, self.summary)
         fitted.ledger = ledger
@@ -199,10 +211,13 @@ def write_parts(
         _prepare_for_scores(fitted, out, parts.values(), reading)
         fitted.carried = out.carry(reading)
         in_workers = bool(scheduler) or fitted.model.runs_in_workers
-        labeller = out.labeller(fitted, in_workers, extras=False)
+        labeller = out.labeller(fitted, in_workers, with_matrix=False, with_mentions=False)
         with timed(out.timings, "label"):
             whole, sample = labeller.label_parts(parts, reading, scheduler, out.verbose)
-        outcome = Outcome(sample, fitted.label(sample), whole, None, PARTS, is_new=True)
+        found = fitted.label(sample)
+        outcome = Outcome(
+            sample, found, whole, None, PARTS, is_new=True, has_matrix=labeller.with_matrix
+        )
         ledger = ledger_with(whole.drafts, out, fitted, is_new=True)
         metrics = describe(out, fitted, ledger, outcome, Scoring())
     fitted.ledger = ledger
@@ -237,7 +252,8 @@ def write_labels(fitted: Fitted, chunks: Iterable[Any], order: Order) -> None:
                     yield Chunk(piece, start)
                     start += len(piece)
 
-        labeller = out.labeller(fitted, fitted.model.runs_in_workers, extras=True)
+        in_workers = fitted.model.runs_in_workers
+        labeller = out.labeller(fitted, in_workers, with_matrix=True, with_mentions=False)
         done = replace(labeller, for_history=False).label_chunks(placed(), None, out.verbose)
     out.say(
         cleaner.describe(done.removed),

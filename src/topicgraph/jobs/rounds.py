@@ -27,16 +27,16 @@ from topicgraph.io.in_memory import documents_of
 from topicgraph.jobs.intake import Intake
 from topicgraph.models.protocol import TeachableModel
 from topicgraph.support.matrices import one_blas_thread
+from topicgraph.text.in_bulk import earliest, looked_up
 from topicgraph.text.preprocessor import STATUSES
-from topicgraph.text.strings import as_text, counted, gist, single_spaced, text_hash
+from topicgraph.text.strings import as_text, counted, gist, single_spaced
 from topicgraph.topics.audited import Audited, check_of
-from topicgraph.topics.code_names import CodeNames, Codes
 from topicgraph.topics.edits import Audit, Edit, Teach
 from topicgraph.wording import Setting
 
 REVIEW_ROWS = 100
 _POOL, _POOL_PER_ROW = 6_000, 20  # different texts to choose among, once there are codes; at least
-_BY_CHANCE = 1e-4
+_BY_CHANCE = 1e-6
 _COMMON = 5  # copies. Such a text is worth teaching, even if one of them is in the audit.
 
 
@@ -76,12 +76,10 @@ def worth_coding(
     first = dict(zip(reversed(texts), reversed(among), strict=True))
     exact = Counter(texts)
     size = max(_POOL_PER_ROW * count, _POOL * model.has_codes)
-    # As in a fit, the more copies a text has, the earlier it tends to come.
-    order = sorted(exact, key=lambda text: (text_hash(text) / exact[text], text))
-    order = [text for text, known in zip(order, model.knows(order), strict=True) if not known]
+    new = list(compress(exact, ~model.knows(list(exact))))
     rows: dict[str, int] = {}
     copies = Counter[str]()
-    for text in order[:size]:
+    for text in earliest(new, size, looked_up(exact, new)):
         rows.setdefault(key := gist(text), first[text])
         copies[key] += exact[text]
     positions, weights = np.array(list(rows.values()), int), np.array(list(copies.values()), int)
@@ -134,16 +132,10 @@ def telling(tell: Callable[[str], object]) -> Iterator[None]:
             tell(str(warning.message))
 
 
-def read_codes(fitted: Fitted, coded: CodedRows) -> list[Codes]:
-    topics = fitted.topics
-    numbers = {topic.id: topic.number for topic in topics.entries if topic.number}
-    return CodeNames(dict(zip(topics.ids, topics.names, strict=True)), numbers).read_all(coded)
-
-
 def teaching(fitted: Fitted, coded: CodedRows) -> Teach:
     if not coded:
         raise TopicGraphError("No row is coded, so there is nothing to learn. Code some first.")
-    return Teach(coded.texts, read_codes(fitted, coded))
+    return Teach(coded.texts, fitted.topics.code_names().read_all(coded))
 
 
 def without_spoiled_audit(fitted: Fitted, edit: Edit) -> Fitted:
@@ -167,7 +159,9 @@ def own_audit(fitted: Fitted, result: Result, coded: CodedRows) -> tuple[Fitted,
             "Too many of these rows were chosen by suggest, so they are no random sample and "
             "cannot judge the model. Teach those, and audit rows that are drawn at random."
         )
-    edit = Audit(coded.positions, coded.texts, read_codes(fitted, coded), len(texts), False)
+    edit = Audit(
+        coded.positions, coded.texts, fitted.topics.code_names().read_all(coded), len(texts), False
+    )
     fitted = apply_edit(fitted, edit)
     accuracy = accuracy_of(replace(result, audited=fitted.audited))
     if accuracy is None:

@@ -31,7 +31,7 @@ def apply_workbook(fitted: Fitted, folder: Path) -> tuple[Fitted, list[str]]:
     topics = fitted.topics
     check = partial(readable, fitted)
     typed = read_edits(path, topics.ids, topics.names, topics.parents, texts(), check)
-    codes = read_typed_codes(path, dict(zip(topics.ids, topics.names, strict=True)), texts())
+    codes = read_typed_codes(path, topics, texts())
     corpus = TextSample(CORPUS_TEXTS)
     for chunk in run.chunks() if codes.review else ():
         corpus.add(chunk.texts)

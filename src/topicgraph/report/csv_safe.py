@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
+from topicgraph.report.chosen import Chosen
 from topicgraph.support.files import atomic_path
 from topicgraph.text.strings import encodable
 
@@ -50,21 +51,30 @@ class CsvWriter:
 
     def write_columns(self, columns: Sequence[Iterable[Any]]) -> None:
         """Append the rows that these equally long columns make."""
-        rows = zip(*map(_fields, columns), strict=True)
-        lines = list(map(",".join, rows))
-        if len(columns) == 1:  # A reader would skip an empty line.
-            lines = [line or '""' for line in lines]
-        self._file.write("\r\n".join([*lines, ""]))
+        self._file.write(csv_lines(columns))
+
+
+def csv_lines(columns: Sequence[Iterable[Any]]) -> str:
+    """The rows that these equally long columns make."""
+    lines = list(map(",".join, zip(*map(_fields, columns), strict=True)))
+    if len(columns) == 1:  # A reader would skip an empty line.
+        lines = [line or '""' for line in lines]
+    lines.append("")
+    return "\r\n".join(lines)
 
 
 def _fields(cells: Iterable[Any]) -> list[str]:
     """A column as a file spells it. Few cells need more than a glance, and many recur."""
+    if isinstance(cells, Chosen):
+        return list(Chosen(_fields(cells.choices), cells.places))
     values = list(cells)
     types = set(map(type, values))
     if types in ({str}, {int}, {bool}) and _mostly_recur(values[:_GLANCE]):
         distinct = list(set(values))
         spelt = dict(zip(distinct, _fields(distinct), strict=True))
         return list(map(spelt.__getitem__, values))
+    if types == {int}:
+        return list(map(str, values))
     if types <= {int, float, bool}:
         return [str(number) if number == number else "" for number in values]
     texts = values

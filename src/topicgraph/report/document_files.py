@@ -1,7 +1,6 @@
 """The files of rows, written a chunk at a time: documents, mentions and ``doc_topics.npy``."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ import numpy as np
 
 from topicgraph.analysis.result import probabilities
 from topicgraph.io.records import Records
-from topicgraph.report.csv_safe import CsvWriter
+from topicgraph.report.chosen import Chosen
+from topicgraph.report.csv_safe import csv_lines
 from topicgraph.report.mention_table import mention_columns
 from topicgraph.support.files import atomic_path, writing
 from topicgraph.text.preprocessor import STATUSES
@@ -28,7 +28,7 @@ class Rows:
 
     count: int
     table: Any
-    theta: bytes
+    theta: np.ndarray | None
     mentions: Any = None
 
 
@@ -109,31 +109,31 @@ class DocumentWriter:
         theta = labels.theta
         if theta.shape != (len(records), self._num_topics):
             raise ValueError(f"theta is {theta.shape}, not {(len(records), self._num_topics)}.")
-        topics = labels.topics.tolist()
+        topics = labels.topics
         ids = range(start, start + len(records)) if records.ids is None else records.ids
-        columns: list[Sequence[Any]] = [
+        columns: list[Iterable[Any]] = [
             ids,
             list(map(as_text, records.texts)),
-            topics,
-            probabilities(theta, labels.topics).astype(float).round(6).tolist(),
-            [STATUSES[code] for code in labels.status.tolist()],
-            [self._names[topic] for topic in topics],
+            Chosen([*range(self._num_topics), -1], topics),
+            probabilities(theta, topics).astype(float).round(6).tolist(),
+            Chosen(STATUSES, labels.status),
+            Chosen(self._names, topics),
             *records.columns.values(),
-            [self._topic_ids[topic] for topic in topics],
-            [self._parents[topic] for topic in topics],
-            [None] * len(records) if labels.fits is None else labels.fits.tolist(),
+            Chosen(self._topic_ids, topics),
+            Chosen(self._parents, topics),
+            [None] * len(records) if labels.fits is None else Chosen((False, True), labels.fits),
         ]
         header = _header(list(records.columns))
         table = _arrow(header, columns) if self._is_parquet else _csv(header, columns)
-        matrix = np.asarray(theta, "<f4").tobytes() if self._matrix_path else b""
+        matrix = np.ascontiguousarray(theta, "<f4") if self._matrix_path else None
         mentions = self._mentions_path and self._render_mentions(ids, records, labels)
         return Rows(len(records), table, matrix, mentions)
 
     def _render_mentions(self, ids: Sequence[Any], records: Records, labels: Labels) -> Any:
         found = mention_columns(labels.mentions, records.texts, self._topic_ids, self._names)
-        columns = [cells.tolist() for cells in found.values()]
-        columns[0] = [ids[row] for row in columns[0]]
-        header = ["id", *list(found)[1:]]
+        columns: list[Iterable[Any]] = [Chosen(ids, found.pop("row"))]
+        columns += [c if isinstance(c, Chosen) else c.tolist() for c in found.values()]
+        header = ["id", *found]
         if not self._is_parquet:
             return _csv(header, columns)
         import pyarrow as pa
@@ -149,9 +149,9 @@ class DocumentWriter:
         if self._mentions and self._mentions_path:
             with writing(self._mentions_path):
                 self._mentions.append(rows.mentions)
-        if self._matrix and self._matrix_path:
+        if self._matrix and self._matrix_path and rows.theta is not None:
             with writing(self._matrix_path):
-                self._matrix.write(rows.theta)
+                self._matrix.write(rows.theta.data)
         self._rows += rows.count
 
     def _write_matrix_header(self) -> None:
@@ -170,14 +170,11 @@ def _open_table(files: ExitStack, path: Path) -> _Table:
     return table
 
 
-def _csv(header: list[str], columns: Sequence[Sequence[Any]]) -> tuple[bytes, bytes]:
-    first, rest = io.StringIO(), io.StringIO()
-    CsvWriter(first).write_row(header)
-    CsvWriter(rest).write_columns(columns)
-    return first.getvalue().encode(), rest.getvalue().encode()
+def _csv(header: list[str], columns: Sequence[Iterable[Any]]) -> tuple[bytes, bytes]:
+    return csv_lines([[name] for name in header]).encode(), csv_lines(columns).encode()
 
 
-def _arrow(header: list[str], columns: Sequence[Sequence[Any]]) -> Any:
+def _arrow(header: list[str], columns: Sequence[Iterable[Any]]) -> Any:
     """No spreadsheet opens Parquet, so its cells need no guard."""
     import pyarrow as pa
 

@@ -5,38 +5,44 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from topicgraph.report.chosen import Chosen
 from topicgraph.text.strings import as_text
 from topicgraph.topics.labels import Mentions
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Columns = dict[str, Any]  # arrays, or Chosen
+
 
 def mention_columns(
     mentions: Mentions, documents: Sequence[Any], topic_ids: Sequence[str], names: Sequence[str]
-) -> dict[str, np.ndarray]:
+) -> Columns:
     """``row`` is the position among the ``documents``. ``tone`` is NaN where none was judged."""
     texts = list(map(as_text, documents))
-    spans = mentions.spans_in(texts)
-    places = zip(mentions.rows.tolist(), spans.tolist(), strict=True)
-    tones = np.full(len(spans), np.nan) if mentions.tones is None else mentions.tones
+    starts, ends = mentions.spans_in(texts).T
+    passages = np.array(texts, object)[mentions.rows]
+    if mentions.spans is not None:
+        places = zip(passages, starts.tolist(), ends.tolist(), strict=True)
+        passages[:] = [text[start:end] for text, start, end in places]
+    tones = np.full(len(starts), np.nan) if mentions.tones is None else mentions.tones
     return {
         "row": mentions.rows,
-        "start": spans[:, 0],
-        "end": spans[:, 1],
-        "passage": np.array([texts[row][start:end] for row, (start, end) in places], object),
-        "topic_id": np.array(topic_ids, object)[mentions.topics],
-        "topic_name": np.array(names, object)[mentions.topics],
+        "start": starts,
+        "end": ends,
+        "passage": passages,
+        "topic_id": Chosen(topic_ids, mentions.topics),
+        "topic_name": Chosen(names, mentions.topics),
         "tone": tones.astype(float).round(3),
     }
 
 
-def mentions_table(chunks: Iterable[tuple[int, dict[str, np.ndarray]]]) -> "pd.DataFrame":
+def mentions_table(chunks: Iterable[tuple[int, Columns]]) -> "pd.DataFrame":
     """Without the passages. Each chunk comes with the position of its first document."""
     import pandas as pd
 
-    tables = [
-        pd.DataFrame(columns | {"row": columns["row"] + start, "passage": None})
-        for start, columns in chunks
-    ]
+    tables = []
+    for start, columns in chunks:
+        cells = {name: c.array() if isinstance(c, Chosen) else c for name, c in columns.items()}
+        tables.append(pd.DataFrame(cells | {"row": cells["row"] + start, "passage": None}))
     return pd.concat(tables, ignore_index=True).drop(columns="passage")

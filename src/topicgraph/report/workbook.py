@@ -141,7 +141,7 @@ def _packed(frames: list[tuple["pd.DataFrame", str, Any]]) -> io.BytesIO:
         header_format=heading,
         freeze_panes=True,
         autofilter=True,
-        compression_level=2,  # The usual 6 takes half as long again, to save a sixth.
+        compression_level=1,  # The usual 6 takes twice as long, and the next step packs it anew.
     )
     return with_lists_in_cells(content, [title for _, title, _ in frames])
 
@@ -259,8 +259,14 @@ def _within_limits(title: str, sheet: Sheet, home: str, notes: list[str]) -> She
     """As much of a sheet as Excel opens in comfort, with a note for whatever is left out."""
     headings, length = list(sheet)[:MAX_COLUMNS], max(map(len, sheet.values()))
     kept = min(length, MAX_ROWS, MAX_CELLS // len(headings))
-    cells = {heading: _cells(sheet[heading][:kept]) for heading in headings}
-    cut = sum(_count_too_long(sheet[heading][:kept]) for heading in headings)
+    cells = {heading: list(sheet[heading][:kept]) for heading in headings}
+    cut = 0
+    for heading, values in cells.items():
+        if _need_care(values):
+            cut += sum(map(_too_long, _texts(values)))
+            cells[heading] = list(map(_cell, values))
+        elif "" in values:
+            cells[heading] = [None if value == "" else value for value in values]
     limits = {
         f"has the first {kept:,} of {length:,} rows": kept < length,
         f"has the first {len(headings):,} of {len(sheet):,} columns": len(headings) < len(sheet),
@@ -278,11 +284,6 @@ def _texts(cells: Iterable[Any]) -> Iterable[str]:
     return (cell for cell in cells if isinstance(cell, str))
 
 
-def _count_too_long(cells: Iterable[Any]) -> int:
-    long = [cell for cell in cells if isinstance(cell, str) and len(cell) > _SURELY_SHORT]
-    return sum(map(_too_long, long))
-
-
 def _too_long(text: str) -> bool:
     return len(text) > _SURELY_SHORT and len(_utf16(text)) > 2 * MAX_CELL_LENGTH
 
@@ -291,14 +292,12 @@ def _utf16(text: str) -> bytes:
     return storable(text).encode("utf-16-le")
 
 
-def _cells(values: Sequence[Any]) -> list[Any]:
-    """``_cell`` of each. One look at a column's text shows that most need no care."""
+def _need_care(values: list[Any]) -> bool:
+    """One look at a column's text shows that most need no ``_cell`` but for their blanks."""
     texts = [value for value in values if isinstance(value, str)]
     whole = "".join(texts)
     is_long = max(map(len, texts), default=0) > _SURELY_SHORT
-    if is_long or "<r>" in whole or storable(whole) != whole:
-        return list(map(_cell, values))
-    return [value or None if isinstance(value, str) else value for value in values]
+    return is_long or "<r>" in whole or storable(whole) != whole
 
 
 def _cell(value: Any) -> Any:
