@@ -3,7 +3,7 @@
     python benchmarks/whole_command.py [CORPUS ...] [--repeats N]
 
 A corpus is a raw one, or a number of millions.py's tickets. Start-up is included, after each side
-has run once on a few rows. Needs the ``bench`` extra, and a machine that has nothing else to do.
+has run once on short texts. Needs the ``bench`` extra, and a machine that has nothing else to do.
 With ``--predict``, ``predict`` runs beside MiniLM's encoding and its tokenizer, without start-up.
 """
 
@@ -40,7 +40,8 @@ model.get_topic_info().to_csv("topics.csv")
 model.get_document_info(texts).to_csv("documents.csv")
 """
 NOT_ENGLISH = ("thucnews", "gnad")
-WARMING_ROWS = 150
+# From 4,096 rows on UMAP searches in another way, whose code is compiled once and then cached.
+WARMING_ROWS = 4_200
 
 
 def texts_of(corpus: str) -> pd.Series:
@@ -86,7 +87,7 @@ def fitting(corpus: str, repeats: int) -> dict[str, object]:
     language = "multilingual" if corpus in NOT_ENGLISH else "english"
     peer = BERTOPIC.replace("BERTopic()", f"BERTopic(language={language!r})")
     for code in OURS, peer:
-        run(code, texts[:WARMING_ROWS].str[:200])
+        run(code, texts[:WARMING_ROWS].str[:40])
     runs = [(*run(OURS, texts), *run(peer, texts)) for _ in range(repeats)]
     ours, peak, theirs, _ = map(statistics.median, zip(*runs, strict=True))
     with ProcessPoolExecutor(1) as apart:  # A child's peak starts at that of this process.

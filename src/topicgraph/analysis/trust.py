@@ -3,11 +3,11 @@
 ``benchmarks/spoiled.py`` measures these thresholds.
 """
 
-import heapq
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from statistics import median_low
 from weakref import WeakKeyDictionary
 
@@ -21,7 +21,8 @@ from topicgraph.metrics.word_pairs import companionship
 from topicgraph.support.defaults import RECOMMENDED
 from topicgraph.support.matrices import membership
 from topicgraph.text.cleaning.links import without_links
-from topicgraph.text.strings import as_text, gist, text_hash
+from topicgraph.text.in_bulk import earliest
+from topicgraph.text.strings import as_text, gist
 from topicgraph.text.text_languages import UNKNOWN, language_shares, text_languages
 from topicgraph.wording import Message, Setting, hint
 
@@ -139,9 +140,8 @@ def repeated_text(result: Result) -> Iterator[Finding]:
     """A whole sentence that many rows repeat word for word, as no people would."""
     found, copies = _measured(result)
     least = max(_NOTICE_ROWS, _NOTICE_SHARE * copies.counts.total(), 10 * found.usual_copies)
-    for text, count in copies.counts.most_common():
-        if count < least:
-            return
+    common = Counter({text: count for text, count in copies.counts.items() if count >= least})
+    for text, count in common.most_common():
         if len(text.split()) >= _NOTICE_WORDS or (len(text) > 20 and " " not in text):
             topic = int(result.assignments[copies.rows[text]])
             is_whole = result.streamed is None and len(result.assignments) <= _ROWS_SEARCHED
@@ -212,13 +212,9 @@ def _text(result: Result, row: int) -> str:
 def _count_copies(result: Result) -> _Copies:
     assigned = np.flatnonzero(result.assignments >= 0)
     searched = np.sort(np.random.default_rng(0).permutation(assigned)[:_ROWS_SEARCHED])
-    copies = _Copies({}, Counter())
-    gist_of = result.recall.each(gist)
-    for row in searched.tolist():
-        key = gist_of(_text(result, row))
-        copies.rows.setdefault(key, row)
-        copies.counts[key] += 1
-    return copies
+    rows = searched.tolist()
+    gists = list(map(result.recall.each(gist), map(partial(_text, result), rows)))
+    return _Copies(dict(zip(reversed(gists), reversed(rows), strict=True)), Counter(gists))
 
 
 def _measure(result: Result, copies: _Copies) -> Evidence:
@@ -226,7 +222,7 @@ def _measure(result: Result, copies: _Copies) -> Evidence:
     usual_copies = median_low(copies.counts.values() or [1])
     if different_texts < MIN_TEXTS:
         return Evidence(different_texts, usual_copies)
-    rows = np.array([copies.rows[key] for key in heapq.nsmallest(_SAMPLE, copies.rows, text_hash)])
+    rows = np.array([copies.rows[key] for key in earliest(copies.rows, _SAMPLE)])
     texts = [_text(result, row) for row in rows]
     topics = result.assignments[rows]
 

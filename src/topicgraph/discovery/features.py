@@ -1,6 +1,7 @@
 """Where each document lies, for clustering."""
 
 import math
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +16,8 @@ from topicgraph.support.matrices import (
     membership,
     multiply,
     principal_axes,
+    row_blocks,
+    row_maxima,
     row_normalized,
     unit,
 )
@@ -23,6 +26,7 @@ from topicgraph.text.corpus import Corpus
 _TAPERED_DEGREE = 5  # beside 1 for staying, about as much as ten cosines weigh
 _MUTUAL = 1.5
 _WALKED = 64  # columns at once
+_VOTERS = 1_500  # rows at once
 
 
 def mean_length(corpus: Corpus) -> float:
@@ -68,8 +72,7 @@ def tapered_graph(points: np.ndarray, neighbors: int) -> sparse.csr_array:
     """
     near = nearest_neighbors(points, neighbors)
     counts = np.diff(near.indptr)
-    last = np.zeros(len(points), np.float32)
-    last[counts > 0] = np.minimum.reduceat(near.data, near.indptr[:-1][counts > 0])
+    last = -row_maxima(-near)
     near.data -= np.repeat(last * (counts == neighbors), counts) - 1e-4
     near.data **= 2
     near = row_normalized(near) * np.float32(_TAPERED_DEGREE)
@@ -84,8 +87,14 @@ def walk_matrix(graph: sparse.csr_array) -> sparse.csr_array:
 def follow_neighbors(clusters: np.ndarray, graph: sparse.csr_array, rounds: int) -> np.ndarray:
     """Each point joins the cluster that two hops reach most, unless that would empty its own."""
     walk, count = walk_matrix(graph), clusters.max() + 1
+    strips = [walk[rows] for rows in row_blocks(len(clusters), _VOTERS)]
+
+    def vote(reached: sparse.csr_array, strip: sparse.csr_array) -> np.ndarray:
+        return (strip @ reached).toarray().argmax(1)
+
     for _ in range(rounds):
-        voted = (walk @ (walk @ membership(clusters, count))).toarray().argmax(1)
+        reached = walk @ membership(clusters, count)
+        voted = np.concatenate(in_threads(partial(vote, reached), strips))
         while (is_empty := np.bincount(voted, minlength=count) == 0).any():
             voted = np.where(is_empty[clusters], clusters, voted)
         clusters = voted

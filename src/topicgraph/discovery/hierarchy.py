@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicgraph.support.matrices import membership, row_blocks, unit
+from topicgraph.support.matrices import in_threads, membership, row_blocks, unit
 
 _SEEDING_ROUNDS = 8
 _CONSENSUS_ROUNDS = 4
@@ -141,7 +141,7 @@ class Tree:
 
 def mean_modularities(trees: Sequence[Tree], graph: sparse.csr_array) -> np.ndarray:
     """The mean of the trees' :func:`modularities`, as far as all of them go."""
-    curves = [modularities(tree.merges, tree.leaves, graph) for tree in trees]
+    curves = in_threads(lambda tree: modularities(tree.merges, tree.leaves, graph), trees)
     length = min(map(len, curves))
     return np.mean([curve[:length] for curve in curves], axis=0)
 

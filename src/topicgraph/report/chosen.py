@@ -14,11 +14,8 @@ class Chosen:
     choices: Sequence[Any]
     places: np.ndarray
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.tolist())
-
-    def tolist(self) -> list[Any]:
-        return self.array().tolist()
-
-    def array(self) -> np.ndarray:
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> np.ndarray:
         return np.fromiter(self.choices, object, len(self.choices)).take(self.places)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(np.asarray(self).tolist())

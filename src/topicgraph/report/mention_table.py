@@ -43,6 +43,6 @@ def mentions_table(chunks: Iterable[tuple[int, Columns]]) -> "pd.DataFrame":
 
     tables = []
     for start, columns in chunks:
-        cells = {name: c.array() if isinstance(c, Chosen) else c for name, c in columns.items()}
+        cells = {name: np.asarray(column) for name, column in columns.items()}
         tables.append(pd.DataFrame(cells | {"row": cells["row"] + start, "passage": None}))
     return pd.concat(tables, ignore_index=True).drop(columns="passage")

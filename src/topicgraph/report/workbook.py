@@ -7,7 +7,6 @@ Hidden columns remember what was written. They move with their row when it is so
 import io
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,6 +32,7 @@ from topicgraph.report.driver_tables import tone_columns
 from topicgraph.report.mention_table import mention_columns
 from topicgraph.report.tables import EXAMPLE_LENGTH, sources
 from topicgraph.support.files import atomic_path
+from topicgraph.support.matrices import both
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text
 
@@ -122,11 +122,9 @@ def write_workbook(
         (pd.DataFrame(sheet, dtype=object), title, _layout(title, sheets))
         for title, sheet in sheets.items()
     ]
-    with ThreadPoolExecutor(1) as pool:
-        content = pool.submit(_packed, frames)
-        meanwhile()
+    content, _ = both(partial(_packed, frames), meanwhile)
     with atomic_path(path) as scratch:
-        scratch.write_bytes(content.result().getbuffer())
+        scratch.write_bytes(content.getbuffer())
     return notes
 
 
@@ -193,7 +191,7 @@ def _topics(result: Result, examples: bool) -> Sheet:
 def _mentions(result: Result) -> Sheet:
     mentions = result.every_mention
     columns = mention_columns(mentions, result.records.texts, result.topic_ids, result.names)
-    sheet: dict[str, Any] = {name: cells.tolist() for name, cells in columns.items()}
+    sheet: dict[str, Any] = {name: np.asarray(cells).tolist() for name, cells in columns.items()}
     rows = sheet.pop("row")
     if result.mask:  # A passage is cut from the masked text, as its cue may lie outside it.
         quotes = ((row, quote(result, row)) for row in dict.fromkeys(rows[:MAX_ROWS]))
@@ -262,10 +260,10 @@ def _within_limits(title: str, sheet: Sheet, home: str, notes: list[str]) -> She
     cells = {heading: list(sheet[heading][:kept]) for heading in headings}
     cut = 0
     for heading, values in cells.items():
-        if _need_care(values):
-            cut += sum(map(_too_long, _texts(values)))
+        if _need_care(texts := _texts(values)):
+            cut += sum(map(_too_long, texts))
             cells[heading] = list(map(_cell, values))
-        elif "" in values:
+        elif "" in texts:
             cells[heading] = [None if value == "" else value for value in values]
     limits = {
         f"has the first {kept:,} of {length:,} rows": kept < length,
@@ -280,8 +278,8 @@ def _within_limits(title: str, sheet: Sheet, home: str, notes: list[str]) -> She
     return dict(cells)
 
 
-def _texts(cells: Iterable[Any]) -> Iterable[str]:
-    return (cell for cell in cells if isinstance(cell, str))
+def _texts(cells: Iterable[Any]) -> list[str]:
+    return [cell for cell in cells if isinstance(cell, str)]
 
 
 def _too_long(text: str) -> bool:
@@ -292,9 +290,8 @@ def _utf16(text: str) -> bytes:
     return storable(text).encode("utf-16-le")
 
 
-def _need_care(values: list[Any]) -> bool:
+def _need_care(texts: list[str]) -> bool:
     """One look at a column's text shows that most need no ``_cell`` but for their blanks."""
-    texts = [value for value in values if isinstance(value, str)]
     whole = "".join(texts)
     is_long = max(map(len, texts), default=0) > _SURELY_SHORT
     return is_long or "<r>" in whole or storable(whole) != whole

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from topicgraph import __version__
@@ -11,6 +11,7 @@ from topicgraph.io.own_results import MANIFEST
 from topicgraph.store.older_runs import older_files
 from topicgraph.store.run_files import RAW_FILES, SECRET, is_among, run_file, signed_files
 from topicgraph.support.files import atomic_path
+from topicgraph.support.matrices import in_threads
 
 Files = dict[str, str | None]
 """By its relative POSIX path, each file's SHA-256 when it was written, if that is known."""
@@ -31,13 +32,14 @@ def is_unchanged(folder: Path, name: str, files: Files) -> bool:
     return not files[name] or _digest(folder, name) == files[name]
 
 
-def describe_files(folder: Path, names: Iterable[str], is_masked: bool = False) -> Files:
+def describe_files(folder: Path, names: Collection[str], is_masked: bool = False) -> Files:
     """A masked run gives no plain digest of a raw file, since guesses could be tried against it."""
     is_guessable = is_masked and secret_of(folder) is None
-    return {
-        name: None if is_guessable and is_among(name, RAW_FILES) else _digest(folder, name)
-        for name in names
-    }
+
+    def describe(name: str) -> str | None:
+        return None if is_guessable and is_among(name, RAW_FILES) else _digest(folder, name)
+
+    return dict(zip(names, in_threads(describe, names), strict=True))
 
 
 def new_secret(folder: Path) -> bytes:

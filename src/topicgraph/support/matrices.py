@@ -14,6 +14,7 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
+U = TypeVar("U")
 Meanwhile = Callable[[], object] | None
 
 _WORK_PER_THREAD = 20_000_000
@@ -127,6 +128,15 @@ def in_threads(
         return list(results)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def both(aside: Callable[[], T], here: Callable[[], U]) -> tuple[T, U]:
+    """Two results at once. It pays if either spends its time outside Python."""
+    if thread_count() == 1:
+        return aside(), here()
+    with ThreadPoolExecutor(1) as pool:
+        other, own = pool.submit(aside), here()
+    return other.result(), own
 
 
 def ahead(function: Callable[[Any], T], items: Iterable[Any], threads: int = 1) -> Iterator[T]:

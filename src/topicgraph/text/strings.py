@@ -48,7 +48,11 @@ def single_spaced(text: str) -> str:
 
 def one_line(text: str, limit: int = 200) -> str:
     """At most ``limit`` characters, with no line break or control character."""
-    text = single_spaced(text if text.isprintable() else _CONTROLS.sub(" ", encodable(text)))
+    printable = text if text.isprintable() else _CONTROLS.sub(" ", encodable(text))
+    return clipped(single_spaced(printable), limit)
+
+
+def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from topicgraph.errors import TopicGraphError
-from topicgraph.support.matrices import Meanwhile, in_threads, unit
+from topicgraph.support.matrices import Meanwhile, both, in_threads, unit
 from topicgraph.text.strings import encodable
 from topicgraph.vectors.eight_bits import ConvertedNetwork, PublishedNetwork, reading_cached
 from topicgraph.vectors.hub import DownloadError, Pinned
@@ -90,19 +91,14 @@ class OnnxTeacher:
     """A default teacher, in 8 bits, on the CPU. It starts in a fraction of torch's time."""
 
     def __init__(self, pinned: Pinned, texts: Sequence[str] | None = None) -> None:
-        from tokenizers import Tokenizer
-
         self.name = pinned.repository
         file = pinned.fetch("tokenizer.json")
-        self._network = PublishedNetwork(pinned) if pinned == ENGLISH else ConvertedNetwork(pinned)
-        self._ids = None  # The network's for each of the tokenizer's, if they differ.
-        with reading_cached(pinned, file):
-            if pinned == ENGLISH or texts is None:
-                self._tokenizer = Tokenizer.from_file(str(file))
-            else:
-                config, self._ids = narrowed(file.read_bytes(), texts, MAX_SUBWORDS)
-                self._tokenizer = Tokenizer.from_str(config)
-        self._tokenizer.no_padding()
+        network = PublishedNetwork if pinned == ENGLISH else ConvertedNetwork
+        # The ids are the network's for each of the tokenizer's, if they differ.
+        (self._tokenizer, self._ids), self._network = both(
+            lambda: _tokenizer(pinned, file, None if pinned == ENGLISH else texts),
+            lambda: network(pinned),
+        )
 
     def encode(self, texts: Sequence[str], meanwhile: Meanwhile = None) -> np.ndarray:
         self._tokenizer.enable_truncation(MAX_TOKENS)
@@ -125,6 +121,22 @@ class OnnxTeacher:
 
     def _mean(self, ids: np.ndarray) -> np.ndarray:
         return self._network.states(ids if self._ids is None else self._ids[ids]).mean(1)
+
+
+def _tokenizer(
+    pinned: Pinned, file: Path, texts: Sequence[str] | None
+) -> tuple["Tokenizer", np.ndarray | None]:
+    """The whole one; or one that is narrowed to some ``texts``, with its tokens' old ids."""
+    from tokenizers import Tokenizer
+
+    with reading_cached(pinned, file):
+        if texts is None:
+            tokenizer, ids = Tokenizer.from_file(str(file)), None
+        else:
+            config, ids = narrowed(file.read_bytes(), texts, MAX_SUBWORDS)
+            tokenizer = Tokenizer.from_str(config)
+    tokenizer.no_padding()
+    return tokenizer, ids
 
 
 class TorchTeacher:

@@ -110,9 +110,10 @@ class Draft:
         dates, days = _encoded(day_parts(records.times or blank))
         names, groups = _encoded(records.groups or blank)
         scores = scale.read(records.scores)[0] if scale and records.scores else np.nan
+        ids = _bytes(map(str.strip, map(str, records.ids or ())))
         facts = Facts(
             texts=_checksums(texts),
-            ids=_checksums(_bytes(map(str.strip, map(str, records.ids or blank)))),
+            ids=_checksums(ids) if ids else np.zeros(len(records), "<u8"),
             is_short=np.array([len(text) <= _SHORT for text in texts]),
             days=days,
             groups=groups,

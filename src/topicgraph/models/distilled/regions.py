@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from topicgraph.discovery.hierarchy import luck, means, small_clusters
-from topicgraph.support.matrices import in_threads, membership, row_blocks, unit
+from topicgraph.support.matrices import both, in_threads, membership, row_blocks, unit
 
 # An anchor stands for a hundredth of the texts, within these numbers. With a dozen anchors, a
 # small model would not know the corners of its own topics, and take them for new themes.
@@ -66,10 +66,12 @@ class Regions:
     def learn(cls, vectors: np.ndarray, clusters: np.ndarray, count: int, seed: int) -> Self:
         """``count`` parts, of which those beyond the ``clusters`` stay empty."""
         grain = int(np.clip(len(vectors) // 100, *_GRAINS))
-        anchors, similarity = find_anchors(vectors, grain, seed)
+        (anchors, similarity), weights = both(
+            lambda: find_anchors(vectors, grain, seed), lambda: _classifier(vectors, clusters)
+        )
         empty = ((0, count - clusters.max() - 1), (0, 0))
         return cls(
-            weights=np.pad(_classifier(vectors, clusters), empty),
+            weights=np.pad(weights, empty),
             centers=np.pad(unit(means(vectors, clusters)[0]), empty),
             anchors=anchors,
             threshold=float(np.quantile(similarity, _MISFIT_SHARE)),

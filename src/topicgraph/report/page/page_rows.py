@@ -8,7 +8,7 @@ from topicgraph.analysis.quotes import marked_excerpt, mention_spans, quote, sho
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.shares import Breakdown
 from topicgraph.report.page.page_tree import document_codes
-from topicgraph.text.strings import one_line
+from topicgraph.text.strings import clipped, one_line
 
 MAX_BYTES = 8_000_000
 TOPIC_BYTES = 9_000  # What a topic's quotes, graph and counts can take of that.
@@ -17,7 +17,7 @@ ROW_LENGTH = 2_000
 QUOTE_LENGTH = 400
 ID_LENGTH = 60
 MAX_FILTER_GROUPS = 500
-_ESCAPED = "<>&'\"\\"  # Up to six bytes each, as JSON in a page.
+_ESCAPED = b"<>&'\"\\"  # Up to six bytes each, as JSON in a page.
 _ALIGNED = 50_000  # characters
 _MENTION_BYTES = 16
 _OVERHEAD = 20  # The bytes of a row's topic, group, period and punctuation.
@@ -35,22 +35,27 @@ def shown(
     return {"text": text, "id": _id(result, row), "marks": marks}
 
 
-def _listed(result: Result, row: int) -> dict[str, Any]:
-    """A document from its start. Its ``mentions`` have offsets as JavaScript counts them."""
-    line, text, name = result.recall.each(_lines)(quote(result, row), shown_id(result, row))
-    mentions = []
-    if result.mentions:
-        topics = result.mentions.topics[result.mentions.of_row(row)].tolist()
-        is_cut = result.mentions.spans is not None
-        spans = mention_spans(result, row, line) if is_cut else [(0, 0)] * len(topics)
-        for topic, span in zip(topics, spans, strict=True):
-            mentions.append([topic, *(len(text[:at].encode("utf-16-le")) // 2 for at in span)])
-    return {"text": text, "id": name, "mentions": mentions}
+def _mentions(result: Result, row: int, line: str, text: str) -> list[list[int]]:
+    """Each one's topic, and its offsets in the ``text`` as JavaScript counts them."""
+    if not result.mentions:
+        return []
+    topics = result.mentions.topics[result.mentions.of_row(row)].tolist()
+    is_cut = result.mentions.spans is not None
+    spans = mention_spans(result, row, line) if is_cut else [(0, 0)] * len(topics)
+    return [
+        [topic, *(len(text[:at].encode("utf-16-le")) // 2 for at in span)]
+        for topic, span in zip(topics, spans, strict=True)
+    ]
 
 
-def _lines(text: str, name: str | int) -> tuple[str, str, str]:
+def _lines(text: str, name: str | int) -> tuple[str, str, str, int]:
+    """A document on one line; what is shown of that, and of its id; and their bytes in the page."""
     line = one_line(text, _ALIGNED)
-    return line, one_line(line, ROW_LENGTH), one_line(str(name), ID_LENGTH)
+    text = clipped(line, ROW_LENGTH)
+    name = one_line(name, ID_LENGTH) if isinstance(name, str) else str(name)
+    content = (text + name).encode()
+    escaped = len(content) - len(content.translate(None, _ESCAPED))
+    return line, text, name, len(content) + 5 * escaped + _OVERHEAD
 
 
 def _id(result: Result, row: int) -> str:
@@ -64,18 +69,15 @@ def random_order(result: Result) -> np.ndarray:
 def sample_rows(result: Result) -> dict[int, dict[str, Any]]:
     """The first documents of ``random_order``, by their row."""
     room, sample = max(MAX_BYTES - TOPIC_BYTES * result.num_topics, MAX_BYTES // 8), {}
+    lines = result.recall.each(_lines)
     for row in random_order(result)[:MAX_ROWS].tolist():
-        document = _listed(result, row)
-        room -= result.recall.each(_bytes)(document["text"] + document["id"])
-        room -= _MENTION_BYTES * len(document["mentions"])
+        line, text, name, size = lines(quote(result, row), shown_id(result, row))
+        mentions = _mentions(result, row, line, text)
+        room -= size + _MENTION_BYTES * len(mentions)
         if room < 0:
             break
-        sample[row] = document
+        sample[row] = {"text": text, "id": name, "mentions": mentions}
     return sample
-
-
-def _bytes(text: str) -> int:
-    return len(text.encode()) + 5 * sum(map(text.count, _ESCAPED)) + _OVERHEAD
 
 
 def row_columns(
