@@ -104,6 +104,16 @@ def test_a_passage_is_masked_even_when_its_cue_lies_before_it():
     assert "QX7PL" not in Path("run/report.html").read_text(encoding="utf-8")
 
 
+def test_two_passages_that_share_a_masked_number_both_show_its_placeholder():
+    secret = "the staff were rude about 4111 1111, 1111 1111 the wifi seemed slow"
+    write_rows("private.csv", [("text",), *zip([secret, *TEXTS[:9]])])
+    topicgraph("predict model private.csv --text text --mask --out run")
+    assert pd.read_csv("run/mentions.csv")["passage"][0].endswith("about 4111 1111")
+    first, second, *_ = sheet("run", "Mentions")["passage"]
+    assert first.endswith("about [number]")
+    assert second == "[number] the wifi seemed slow"
+
+
 def test_a_mention_is_corrected_in_the_workbook():
     write_rows("few.csv", [("text",), *zip(TEXTS[:40])])
     topicgraph("predict model few.csv --text text --out run")

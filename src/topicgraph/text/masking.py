@@ -4,13 +4,14 @@ Every repeat here is bounded, or cannot start again inside itself, so time is li
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
 import regex
 
 EMAIL, NUMBER = "[email]", "[number]"
+_PLACEHOLDER = regex.compile(f"{regex.escape(EMAIL)}|{regex.escape(NUMBER)}")
 
 _AT = r"[@＠]|%40|%2540|&\#0?64;|[ ]?[(\[{]at[)\]}][ ]?"
 _DOT = r"\.|%2e|[ ]?[(\[{]dot[)\]}][ ]?|[ ]dot[ ]"
@@ -104,6 +105,16 @@ def mask(text: str) -> str:
     if _MAY_HOLD_EMAIL.search(text):
         text = _EMAIL.sub(EMAIL, text)
     return _number().sub(NUMBER, text) if _MAY_HOLD_NUMBER.search(text) else text
+
+
+def with_whole_placeholders(spans: Iterable[tuple[int, int]], masked: str) -> list[tuple[int, int]]:
+    """Spans of a ``masked`` text, widened where they would cut a placeholder in two."""
+    around = {
+        place: found.span()
+        for found in _PLACEHOLDER.finditer(masked)
+        for place in range(found.start() + 1, found.end())
+    }
+    return [(around.get(start, [start])[0], around.get(end, [end])[-1]) for start, end in spans]
 
 
 def mask_cell(cell: str, heading: str) -> str:
