@@ -151,8 +151,12 @@ class Reader:
                         "{text.keep=[non_answers]}."
                     ),
                 )
-            gists = list(map(gist, map(as_text, cleaned.texts))) if phrases else None
-            preprocessor, encoded = _fit_preprocessor(cleaned.texts, options, gists)
+            gists = None
+            if phrases:
+                gists = list(map(gist, map(as_text, cleaned.texts)))
+                preprocessor, encoded = _fit_terms(cleaned.texts, options, gists)
+            else:
+                preprocessor, encoded = Preprocessor.fit(cleaned.texts, options)
             reading = replace(Reading.of(cleaned, encoded), order=np.array(order), gists=gists)
             shared[key] = cls(cleaner, preprocessor), reading
         return shared[key]
@@ -221,15 +225,10 @@ class Reader:
         return self.cleaner.clean(documents)
 
 
-def _fit_preprocessor(
-    texts: Sequence[Any], options: TextOptions, gists: list[str] | None
+def _fit_terms(
+    texts: Sequence[Any], options: TextOptions, gists: list[str]
 ) -> tuple[Preprocessor, Encoded]:
-    """Words or, with the texts' ``gists``, readable terms.
-
-    Terms are learned as if the usual text came once, so that copying all changes none.
-    """
-    if gists is None:
-        return Preprocessor.fit(texts, options)
+    """Readable terms, learned as if the usual text came once, so that copying all changes none."""
     counts = Counter(gists)
     usual = median_low(counts.values() or [1])
     if usual == 1:

@@ -187,10 +187,13 @@ class Output:
         with_mentions: bool,
         known: Labelled | None = None,
     ) -> Labeller:
-        """Workers load a copy of the model, which is not among the results.
+        """What writes the files of rows.
 
-        ``with_matrix`` gives way to the user's setting. Mentions that say more than the main
-        topics are always written.
+        Args:
+            in_workers: They load a copy of the model, which is not among the results.
+            with_matrix: Unless the user's setting says otherwise.
+            with_mentions: Those that say more than the main topics are written in any case.
+            known: The labels of all rows, if they are at hand.
         """
         model: Fitted | Path = fitted
         if in_workers:

@@ -101,15 +101,14 @@ class Job:
             )
             with timed(out.timings, "label"):
                 counts = labeller.label_chunks(intake.chunks, intake.count, out.verbose)
-            whole = counts if intake.is_streamed else None
             outcome = Outcome(
-                intake.shown,
-                found,
-                whole,
-                intake.positions,
-                shown.table,
-                is_new,
-                labeller.with_matrix,
+                records=intake.shown,
+                found=found,
+                whole=counts if intake.is_streamed else None,
+                positions=intake.positions,
+                table=shown.table,
+                is_new=is_new,
+                has_matrix=labeller.with_matrix,
             )
             ledger = ledger_with(counts.drafts, out, fitted, is_new)
             metrics = describe(out, fitted, ledger, outcome, self.scoring, self.summary)

@@ -90,10 +90,10 @@ class RegularFile:
         if "\ufeff" in block or "\r" in block:
             return None
         separator = f"\\x{ord(self.separator):02x}"
-        cell = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]*)'
-        line = rf"{cell}(?:{separator}{cell})+\n"
-        if len(self.header) == 1:  # An empty line is then a row, which Arrow would skip.
-            line = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]+)\n'
+        is_alone = len(self.header) == 1  # An empty line is then a row, which Arrow would skip.
+        unquoted = rf'[^"\n{separator}]' + ("+" if is_alone else "*")
+        cell = rf'(?:"(?:[^"]|"")*"|{unquoted})'
+        line = rf"{cell}\n" if is_alone else rf"{cell}(?:{separator}{cell})+\n"
         if not pc.match_substring_regex(utf8_array([block]), f"^(?:{line})+$").true_count:
             return None
         try:
