@@ -133,16 +133,17 @@ class Cleaner:
         texts = _sample(counts)
         self = cls(handles=handles.find_place(texts), surnames=handles.find_surnames(texts))
         # Every rule takes part in learning, or a kind that is kept would be found as boilerplate.
-        left = self._what_is_left(texts)
-        if signatures.name_blocks_are_common(left):
+        said = self._said(texts)
+        if signatures.name_blocks_are_common(_different(said)):
             self = replace(self, has_name_blocks=True)
-            left = self._what_is_left(texts)
-        self = replace(self, passages=Passages.find(left, spares))
-        if self.passages and signatures.name_blocks_are_common(self._what_is_left(texts)):
-            self = replace(self, has_name_blocks=True)
-        placeholders, notices = stock_texts.find_stock_texts(
-            counts, texts, lambda some: self.clean(some).texts
-        )
+            said = self._said(texts)
+        if passages := Passages.find(_different(said), spares):
+            self = replace(self, passages=passages)
+            said = self._said(texts)
+            if not self.has_name_blocks and signatures.name_blocks_are_common(_different(said)):
+                self = replace(self, has_name_blocks=True)
+                said = self._said(texts)
+        placeholders, notices = stock_texts.find_stock_texts(counts, said, self._said)
         return replace(self, keep=kept, placeholders=placeholders, notices=notices)
 
     def clean(self, docs: Sequence[str | Sequence[str]]) -> Cleaned:
@@ -266,8 +267,9 @@ class Cleaner:
             rules.append(_Rule("notices", stock_texts.NOTICE_CUES, known))
         return [rule for rule in rules if rule.kind not in self.keep]
 
-    def _what_is_left(self, texts: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys(str(text).strip() for text in self.clean(texts).texts if text))
+    def _said(self, texts: Sequence[str]) -> dict[str, str]:
+        """What is left of each text."""
+        return dict(zip(texts, map(str, self.clean(texts).texts), strict=True))
 
 
 def describe(removed: Mapping[str, int]) -> str:
@@ -294,6 +296,10 @@ def _kinds(keep: Collection[str]) -> frozenset[str]:
             f"{', '.join(KINDS)}.",
         )
     return frozenset(names)
+
+
+def _different(said: Mapping[str, str]) -> list[str]:
+    return list(dict.fromkeys(text.strip() for text in said.values() if text))
 
 
 def _sample(distinct: Collection[str]) -> list[str]:
