@@ -25,7 +25,7 @@ def narrowed(config: bytes, texts: Sequence[str], spare: int) -> tuple[str, np.n
     tokenizer = json.loads(config)
     vocabulary = tokenizer["model"]["vocab"]
     tokens = [token for token, _ in vocabulary]
-    words = _SPACE.join(["", *{word for text in texts for word in text.split()}])
+    words = _SPACE.join(["", *sorted({word for text in texts for word in text.split()})])
     written = _codes(f"{words} {unicodedata.normalize('NFKC', words)}".replace(" ", _SPACE))
     spelt = _codes("".join(tokens))
     lengths = np.fromiter(map(len, tokens), int, len(tokens))
