@@ -40,7 +40,7 @@ model.get_topic_info().to_csv("topics.csv")
 model.get_document_info(texts).to_csv("documents.csv")
 """
 NOT_ENGLISH = ("thucnews", "gnad")
-# From 4,096 rows on UMAP searches in another way, whose code is compiled once and then cached.
+# With 4,096 rows or more, UMAP searches with code that is compiled once and then cached.
 WARMING_ROWS = 4_200
 
 

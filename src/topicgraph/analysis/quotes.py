@@ -9,7 +9,7 @@ import numpy as np
 from topicgraph.analysis.result import Result
 from topicgraph.text.alignment import carry_spans
 from topicgraph.text.cleaning.debris import repair
-from topicgraph.text.masking import mask, with_whole_placeholders
+from topicgraph.text.masking import mask
 from topicgraph.text.passages import Span
 from topicgraph.text.strings import as_text, encodable, one_line
 from topicgraph.text.tokens.tokenizer import tokenize
@@ -39,8 +39,7 @@ def mention_spans(result: Result, row: int, shown: str) -> list[Span]:
     if mentions.spans is None:
         return [(0, len(shown))] * len(mentions.of_row(row))
     spans = mentions.spans[mentions.of_row(row)].tolist()
-    spans = carry_spans(spans, as_text(result.records.texts[row]), shown)
-    return with_whole_placeholders(spans, shown) if result.mask else spans
+    return carry_spans(spans, as_text(result.records.texts[row]), shown)
 
 
 def excerpt(result: Result, row: int, length: int, topic: int | None = None) -> str:

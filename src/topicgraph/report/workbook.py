@@ -33,6 +33,7 @@ from topicgraph.report.mention_table import mention_columns
 from topicgraph.report.tables import EXAMPLE_LENGTH, sources
 from topicgraph.support.files import atomic_path
 from topicgraph.support.matrices import both
+from topicgraph.text.masking import masked_parts
 from topicgraph.text.preprocessor import STATUSES
 from topicgraph.text.strings import as_text
 
@@ -196,7 +197,7 @@ def _mentions(result: Result) -> Sheet:
     if result.mask:  # A passage is cut from the masked text, as its cue may lie outside it.
         quotes = ((row, quote(result, row)) for row in dict.fromkeys(rows[:MAX_ROWS]))
         spans = ((text, mention_spans(result, row, text)) for row, text in quotes)
-        sheet["passage"] = [text[start:end] for text, own in spans for start, end in own]
+        sheet["passage"] = [part for text, own in spans for part in masked_parts(text, own)]
     if mentions.tones is None:
         del sheet["tone"]
     sheet["parent"] = [result.parents[topic] for topic in mentions.topics.tolist()]

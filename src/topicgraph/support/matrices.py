@@ -133,7 +133,8 @@ def in_threads(
 def both(aside: Callable[[], T], here: Callable[[], U]) -> tuple[T, U]:
     """Two results at once. It pays if either spends its time outside Python."""
     if thread_count() == 1:
-        return aside(), here()
+        own = here()
+        return aside(), own
     with ThreadPoolExecutor(1) as pool:
         other, own = pool.submit(aside), here()
     return other.result(), own

@@ -107,14 +107,13 @@ def mask(text: str) -> str:
     return _number().sub(NUMBER, text) if _MAY_HOLD_NUMBER.search(text) else text
 
 
-def with_whole_placeholders(spans: Iterable[tuple[int, int]], masked: str) -> list[tuple[int, int]]:
-    """Spans of a ``masked`` text, widened where they would cut a placeholder in two."""
-    around = {
-        place: found.span()
-        for found in _PLACEHOLDER.finditer(masked)
-        for place in range(found.start() + 1, found.end())
-    }
-    return [(around.get(start, [start])[0], around.get(end, [end])[-1]) for start, end in spans]
+def masked_parts(masked: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    """The ``spans`` of a masked text. A placeholder that one would cut is in it whole."""
+    starts, ends = {}, {}
+    for found in _PLACEHOLDER.finditer(masked):
+        for inside in range(found.start() + 1, found.end()):
+            starts[inside], ends[inside] = found.span()
+    return [masked[starts.get(start, start) : ends.get(end, end)] for start, end in spans]
 
 
 def mask_cell(cell: str, heading: str) -> str:

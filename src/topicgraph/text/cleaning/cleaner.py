@@ -143,7 +143,7 @@ class Cleaner:
             if not self.has_name_blocks and signatures.name_blocks_are_common(_different(said)):
                 self = replace(self, has_name_blocks=True)
                 said = self._said(texts)
-        placeholders, notices = stock_texts.find_stock_texts(counts, said, self._said)
+        placeholders, notices = stock_texts.find_stock_texts(counts, texts, said, self._said)
         return replace(self, keep=kept, placeholders=placeholders, notices=notices)
 
     def clean(self, docs: Sequence[str | Sequence[str]]) -> Cleaned:

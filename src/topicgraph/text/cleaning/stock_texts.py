@@ -48,16 +48,17 @@ _FILLED_IN = re.compile(r"[\d/@_#]")
 
 def find_stock_texts(
     counts: Mapping[str, int],
-    sample: Mapping[str, str],
+    sample: Sequence[str],
+    said: Mapping[str, str],
     clean: Callable[[Sequence[str]], Mapping[str, str]],
 ) -> tuple[frozenset[str], frozenset[str]]:
     """The hashes of a corpus's placeholders, and those of its notices.
 
     Args:
         counts: How often each text occurs.
-        sample: A random choice of those texts, which shows a notice whose copies differ. Each has
-            the form in which it will be looked up.
-        clean: Gives that form of other texts.
+        sample: A random choice of those texts, which shows a notice whose copies differ.
+        said: What cleaning leaves of each of the sample, which is what will be looked up.
+        clean: Gives the same for other texts.
     """
     if not counts:
         return frozenset(), frozenset()
@@ -71,7 +72,7 @@ def find_stock_texts(
 
     placeholders = set()
     notices: dict[str, float] = defaultdict(float)
-    for raw, text in {**sample, **clean([text for _, text in commonest])}.items():
+    for raw, text in {**said, **clean([text for _, text in commonest])}.items():
         times = counts.get(raw, 0)
         is_tag = are_brackets_rare and times >= _BRACKETED_TIMES * usual and is_bracketed(text)
         if is_tag or (times >= often and says_absent(text, has_shape=True)):
