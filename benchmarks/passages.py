@@ -23,7 +23,7 @@ from common import MINILM, Table, data_file, sentence_vectors
 from topicgraph import TopicModel
 from topicgraph.datasets import Records
 from topicgraph.text.passages import Cutter
-from whole_command import BERTOPIC, OURS
+from whole_command import BERTOPIC, OURS, warm
 
 # The share of the texts that a label needs, to be scored.
 CORPORA = {"hotels": 0.05, "laptops": 0.05, "parties": 0.05, "nhs": 0.02}
@@ -129,6 +129,7 @@ def race(args: argparse.Namespace) -> None:
     passages = [text[start:end] for text in reviews for start, end in cutter.cut(text)]
     times = []
     for code, texts in (OURS, reviews), (BERTOPIC, passages):
+        warm(code, pd.Series(texts, name="text"))
         with tempfile.TemporaryDirectory() as folder:
             pd.DataFrame({"text": texts}).to_csv(Path(folder, "texts.csv"), index=False)
             runs = [spent(code, Path(folder)) for _ in range(args.repeats)]

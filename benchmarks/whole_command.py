@@ -42,6 +42,7 @@ model.get_document_info(texts).to_csv("documents.csv")
 NOT_ENGLISH = ("thucnews", "gnad")
 # With 4,096 rows or more, UMAP searches with code that is compiled once and then cached.
 WARMING_ROWS = 4_200
+WARMING_CHARACTERS = 40
 
 
 def texts_of(corpus: str) -> pd.Series:
@@ -66,6 +67,11 @@ def run(code: str, texts: pd.Series) -> tuple[float, float]:
         return time.perf_counter() - start, usage.ru_maxrss / 2**20
 
 
+def warm(code: str, texts: pd.Series) -> None:
+    """Fill the caches that a first run would."""
+    run(code, texts[:WARMING_ROWS].str[:WARMING_CHARACTERS])
+
+
 def teachers_seconds(texts: pd.Series) -> float:
     """The time that the teacher takes to read its sample, which no fit can go below."""
     encode = OnnxTeacher.encode
@@ -87,7 +93,7 @@ def fitting(corpus: str, repeats: int) -> dict[str, object]:
     language = "multilingual" if corpus in NOT_ENGLISH else "english"
     peer = BERTOPIC.replace("BERTopic()", f"BERTopic(language={language!r})")
     for code in OURS, peer:
-        run(code, texts[:WARMING_ROWS].str[:40])
+        warm(code, texts)
     runs = [(*run(OURS, texts), *run(peer, texts)) for _ in range(repeats)]
     ours, peak, theirs, _ = map(statistics.median, zip(*runs, strict=True))
     with ProcessPoolExecutor(1) as apart:  # A child's peak starts at that of this process.
