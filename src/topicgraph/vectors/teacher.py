@@ -94,11 +94,11 @@ class OnnxTeacher:
         self.name = pinned.repository
         file = pinned.fetch("tokenizer.json")
         network = PublishedNetwork if pinned == ENGLISH else ConvertedNetwork
-        # The ids are the network's for each of the tokenizer's, if they differ.
-        (self._tokenizer, self._ids), self._network = both(
+        cutting, self._network = both(
             lambda: _tokenizer(pinned, file, None if pinned == ENGLISH else texts),
             lambda: network(pinned),
         )
+        self._tokenizer, self._ids = cutting  # The network's ids for its own, if they differ.
 
     def encode(self, texts: Sequence[str], meanwhile: Meanwhile = None) -> np.ndarray:
         self._tokenizer.enable_truncation(MAX_TOKENS)

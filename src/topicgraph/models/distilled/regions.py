@@ -66,9 +66,10 @@ class Regions:
     def learn(cls, vectors: np.ndarray, clusters: np.ndarray, count: int, seed: int) -> Self:
         """``count`` parts, of which those beyond the ``clusters`` stay empty."""
         grain = int(np.clip(len(vectors) // 100, *_GRAINS))
-        (anchors, similarity), weights = both(
+        anchored, weights = both(
             lambda: find_anchors(vectors, grain, seed), lambda: _classifier(vectors, clusters)
         )
+        anchors, similarity = anchored
         empty = ((0, count - clusters.max() - 1), (0, 0))
         return cls(
             weights=np.pad(weights, empty),
