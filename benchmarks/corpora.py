@@ -16,7 +16,8 @@ from topicgraph.support.files import atomic_path, cache_dir
 from topicgraph.vectors.teacher import OnnxTeacher
 
 BENCH = ("stackoverflow", "searchsnippets", "googlenews")
-LABELLED = (*RAW, *BENCH, "cfpb", "anes-150")
+WHOLE = (*RAW, *BENCH, "cfpb")
+LABELLED = (*WHOLE, "anes-150")  # That sample has fewer words than the spectral model needs.
 _FILLER = """
     request_refund change_pin exchange_rate terminate_account verify_my_identity card_arrival
     top_up_failed cancel_transfer

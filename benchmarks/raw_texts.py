@@ -16,7 +16,7 @@ import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
 
 from common import MINILM, Table, load_raw, mean_of, sentence_vectors
-from corpora import LABELLED, Texts, load, mixed_hotels
+from corpora import LABELLED, WHOLE, Texts, load, mixed_hotels
 from kinds import MIXED_TOPICS, across_languages
 from topicgraph import TopicModel
 from topicgraph.models.distilled.model import Distilled
@@ -133,7 +133,7 @@ def scores(system: str, corpus: Texts, seed: int, counts: list[str]) -> dict[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--systems", nargs="+", default=list(SYSTEMS), choices=SYSTEMS)
-    parser.add_argument("--corpora", nargs="+", default=LABELLED, choices=LABELLED)
+    parser.add_argument("--corpora", nargs="+", default=WHOLE, choices=LABELLED)
     parser.add_argument("--counts", nargs="+", default=["given", "chosen"])
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--mixed", action="store_true", help="only BERTopic on four languages")
