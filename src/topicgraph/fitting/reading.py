@@ -137,9 +137,6 @@ class Reader:
         options = replace(options, stop_words=own_stop_words(options.stop_words))
         shared = shared_by(docs, documents)
         if (key := repr((options, phrases, reviews_in))) not in shared:
-            keys = list(map(as_text, documents))
-            order = sorted(range(len(keys)), key=keys.__getitem__)
-            documents = [documents[row] for row in order]
             spares = spares_nothing if reviews_in is None else partial(makes_a_point, reviews_in)
             cleaner = Cleaner.fit(documents, options.keep or (), spares)
             cleaned = cleaner.clean(documents)
@@ -151,6 +148,10 @@ class Reader:
                         "{text.keep=[non_answers]}."
                     ),
                 )
+            keys = list(map(as_text, documents))
+            order = sorted(range(len(keys)), key=keys.__getitem__)
+            texts = [cleaned.texts[row] for row in order]
+            cleaned = Cleaned(texts, cleaned.no_answer[order], cleaned.removed)
             gists = None
             if phrases:
                 gists = list(map(gist, map(as_text, cleaned.texts)))

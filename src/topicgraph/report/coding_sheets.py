@@ -28,6 +28,7 @@ HINTS = {
 }
 _FIRST_CHOICE = {"Review": 2, "Audit": 3}  # Only a review can agree.
 _FEW_CODES = 3
+_COPIED = 2**23  # bytes at once. After each block, this thread must wait for its turn in Python.
 
 Sheet = dict[str, Sequence[Any]]
 
@@ -109,5 +110,5 @@ def with_lists_in_cells(workbook: io.BytesIO, titles: Sequence[str]) -> io.Bytes
                     xml = source.read().replace(b'<formula1>"', b"<formula1>")
                     target.write(xml.replace(b'"</formula1>', b"</formula1>"))
                 else:
-                    shutil.copyfileobj(source, target)
+                    shutil.copyfileobj(source, target, _COPIED)
     return content
