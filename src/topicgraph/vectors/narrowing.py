@@ -3,11 +3,11 @@
 A quarter of a million tokens take a second and 300 MB to load, here and from every saved model.
 """
 
-import json
 import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
+from pydantic_core import from_json, to_json
 
 from topicgraph.text.strings import encodable
 
@@ -22,7 +22,7 @@ def narrowed(config: bytes, texts: Sequence[str], spare: int) -> tuple[str, np.n
 
     For later texts it also keeps the ``spare`` commonest tokens that are in their alphabet.
     """
-    tokenizer = json.loads(config)
+    tokenizer = from_json(config, cache_strings=False)
     vocabulary = tokenizer["model"]["vocab"]
     tokens = [token for token, _ in vocabulary]
     words = _SPACE.join(["", *sorted({word for text in texts for word in text.split()})])
@@ -45,7 +45,7 @@ def narrowed(config: bytes, texts: Sequence[str], spare: int) -> tuple[str, np.n
     for token in tokenizer["added_tokens"]:  # Those that other parts name come first, and stay.
         token["id"] = int(np.searchsorted(kept, token["id"]))
     tokenizer["model"]["vocab"] = [vocabulary[old] for old in kept.tolist()]
-    return json.dumps(tokenizer), kept
+    return to_json(tokenizer).decode(), kept
 
 
 def _codes(text: str) -> np.ndarray:
