@@ -1,7 +1,6 @@
 """Cosine similarities, a block of rows at a time."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -14,17 +13,10 @@ _GROUP = 16
 _MANY = 120  # rows for each neighbour, from which on it pays to compare each pair only once
 
 
-def similarity_blocks(vectors: np.ndarray) -> Iterator[Callable[[], np.ndarray]]:
-    """What computes each block of the cosine matrix's rows. A row's own cosine is -inf."""
+def similarity_blocks(vectors: np.ndarray) -> Iterator[np.ndarray]:
+    """The cosine matrix's rows, a block at a time. A row's own cosine is -inf."""
     directions = unit(vectors)
-    size = _block_rows(len(directions))
-
-    def block(start: int) -> np.ndarray:
-        cosines = directions[start : start + size] @ directions.T
-        np.fill_diagonal(cosines[:, start:], -np.inf)
-        return cosines
-
-    return (partial(block, start) for start in range(0, len(directions), size))
+    return (_cosines(directions, rows) for rows in _blocks(np.arange(len(vectors)), len(vectors)))
 
 
 def largest(block: np.ndarray, k: int) -> np.ndarray:
@@ -58,18 +50,23 @@ def nearest_neighbors(vectors: np.ndarray, k: int) -> sparse.csr_array:
         columns, cosines = np.full((size, k), -1), np.empty((size, k), directions.dtype)
 
     def search(rows: np.ndarray) -> None:
-        block = directions[rows] @ directions.T
-        block[np.arange(len(rows)), rows] = -np.inf
+        block = _cosines(directions, rows)
         columns[rows] = largest(block, k)
         cosines[rows] = np.take_along_axis(block, columns[rows], 1)
 
-    left = np.flatnonzero(columns[:, -1] < 0)
-    in_threads(search, (left[rows] for rows in row_blocks(len(left), _block_rows(size))))
+    in_threads(search, _blocks(np.flatnonzero(columns[:, -1] < 0), size))
     arrays = (cosines.clip(min=0).ravel(), columns.ravel(), np.arange(size + 1) * k)
     matrix = sparse.csr_array(arrays, shape=(size, size))
     matrix.eliminate_zeros()
     return matrix
 
 
-def _block_rows(size: int) -> int:
-    return max(1, min(_BLOCK_CELLS // max(size, 1), 1024))
+def _cosines(directions: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    block = directions[rows] @ directions.T
+    block[np.arange(len(rows)), rows] = -np.inf
+    return block
+
+
+def _blocks(rows: np.ndarray, num_columns: int) -> list[np.ndarray]:
+    size = max(1, min(_BLOCK_CELLS // max(num_columns, 1), 1024))
+    return [rows[block] for block in row_blocks(len(rows), size)]

@@ -50,5 +50,5 @@ def similar_texts(presence: sparse.csr_array, word_vectors: np.ndarray, count: i
     num_pools = math.ceil(size / max(_COMPARISONS // size, _SMALLEST_POOL))
     for pool in np.array_split(shuffled, num_pools):
         blocks = similarity_blocks(presence[pool] @ word_vectors)
-        found[pool] = pool[np.vstack([largest(compute(), count) for compute in blocks])]
+        found[pool] = pool[np.vstack([largest(block, count) for block in blocks])]
     return found

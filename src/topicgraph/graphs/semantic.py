@@ -46,8 +46,7 @@ def semantic_graph(
 
 def _pairs_above(vectors: np.ndarray, threshold: float) -> sparse.csr_array:
     blocks, rows, edges = [], 0, 0
-    for compute in similarity_blocks(vectors):
-        block = compute()
+    for block in similarity_blocks(vectors):
         block.clip(max=1, out=block)  # Rounding can put equal vectors above it.
         blocks.append(sparse.csr_array(np.where(block > threshold, block, 0)))
         rows, edges = rows + len(block), edges + blocks[-1].nnz

@@ -36,7 +36,7 @@ from topicgraph.wording import Setting
 
 REVIEW_ROWS = 100
 _POOL, _POOL_PER_ROW = 6_000, 20  # different texts to choose among, once there are codes; at least
-_BY_CHANCE = 1e-6
+_BY_CHANCE = 1e-6  # A random audit is this seldom taken for a chosen one, and refused.
 _COMMON = 5  # copies. Such a text is worth teaching, even if one of them is in the audit.
 
 
