@@ -154,7 +154,7 @@ def main() -> None:
             if other and not flags:
                 its_seconds, its_peak = measure(file, run, *other)
                 row |= {"Of the other's time": seconds / its_seconds, "Its peak, GB": its_peak}
-                row["Its NMI"] = scores(run)["NMI"]
+                row |= {f"Its {name}": score for name, score in scores(run).items()}
                 shutil.rmtree(run)
             table.add(row)
 
