@@ -148,6 +148,7 @@ class Reader:
                         "{text.keep=[non_answers]}."
                     ),
                 )
+            # Cleaning depends on no order, and is quicker in the one that the texts have in memory.
             keys = list(map(as_text, documents))
             order = sorted(range(len(keys)), key=keys.__getitem__)
             texts = [cleaned.texts[row] for row in order]

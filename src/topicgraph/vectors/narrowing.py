@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json, to_json  # Together twice as fast as json.
 
 from topicgraph.text.strings import encodable
 
