@@ -18,6 +18,7 @@ from flags import contents, refusal, topicgraph, write_month
 from tickets import TEXTS, fitted
 from topicgraph.store.folder import replacing
 from topicgraph.store.plans import Plan
+from topicgraph.store.undo import LOCK
 
 OVERWRITE = "predict model march.csv --text text --out run --overwrite"
 
@@ -79,10 +80,18 @@ def test_an_overwrite_killed_at_twenty_moments_leaves_the_old_run_or_the_new(old
         process.join(moment)
         process.kill()
         process.join()
+        # The lock is taken just before the watcher starts, and outlives it: see the next test.
+        Path("run", LOCK).unlink(missing_ok=True)
         if (found := settled()) != old:
             assert found.keys() == new.keys()
             assert all(found[path] != old.get(path) for path in new if path.suffix != ".txt")
             assert all(found[path] == new[path] for path in new if path.suffix in (".csv", ".npy"))
+
+
+def test_a_lock_file_that_a_killed_run_left_keeps_no_run_out_and_is_removed():
+    Path("run", LOCK).touch()
+    topicgraph(OVERWRITE)
+    assert not Path("run", LOCK).exists()
 
 
 @pytest.mark.parametrize("moves", [0, 5, 12, 17])
