@@ -1,6 +1,7 @@
 """Tables that have a wrong reading close to the right one."""
 
 import io
+import struct
 import zipfile
 
 import openpyxl
@@ -157,6 +158,36 @@ def test_each_row_of_an_open_documents_merged_cell_has_its_value(read, margin):
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr("content.xml", f"<office:spreadsheet>{sheets}</office:spreadsheet>")
     records = read("a.ods", content.getvalue(), group_column="shop")
+    assert records.texts == ["late", "lost", "slow"]
+    assert records.groups == ["Nuts", "Nuts", ""]
+
+
+def test_each_row_of_a_binary_workbooks_merged_cell_has_its_value(read):
+    """The records' numbers and fields are those of Microsoft's [MS-XLSB]."""
+
+    def record(kind, *fields):
+        body = b"".join(
+            struct.pack("<I", len(field)) + field.encode("utf-16-le")
+            if isinstance(field, str)
+            else struct.pack("<I", field)
+            for field in fields
+        )
+        head = [kind] if kind < 128 else [kind % 128 + 128, kind // 128]
+        return bytes([*head, len(body)]) + body
+
+    rows = [["shop", "text"], ["Nuts", "late"], ["", "lost"], ["", "slow"]]
+    sheet = record(129) + record(148, 0, 3, 0, 1) + record(145)
+    for number, row in enumerate(rows):
+        sheet += record(0, number, 0, 0, 0, 0)
+        sheet += b"".join(record(6, column, 0, text) for column, text in enumerate(row) if text)
+    sheet += record(146) + record(177, 1) + record(176, 1, 2, 0, 0) + record(178) + record(130)
+    book = record(131) + record(143) + record(156, 0, 1, "rId1", "Answers") + record(144)
+    link = '<Relationships><Relationship Id="rId1" Target="worksheets/sheet1.bin"/></Relationships>'
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/workbook.bin", book + record(132))
+        archive.writestr("xl/_rels/workbook.bin.rels", link)
+        archive.writestr("xl/worksheets/sheet1.bin", sheet)
+    records = read("a.xlsb", content.getvalue(), group_column="shop")
     assert records.texts == ["late", "lost", "slow"]
     assert records.groups == ["Nuts", "Nuts", ""]
 

@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +53,9 @@ def read_sheets(
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
             present = {fold(name): name for name in book.sheet_names}
+            load = partial(book.get_sheet_by_name, load_merged_cells=False)
             return {
-                title: _rows(book.get_sheet_by_name(present[fold(title)]), wanted, needed)
+                title: _rows(load(present[fold(title)]), wanted, needed)
                 for title, wanted in headings.items()
                 if fold(title) in present
             }

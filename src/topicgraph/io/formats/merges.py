@@ -1,6 +1,5 @@
-"""The merged cells of ``.ods`` and ``.xlsb`` files, which calamine does not report."""
+"""The merged cells of ``.ods`` files, which calamine does not report."""
 
-import re
 import zipfile
 from typing import IO
 from xml.parsers.expat import ParserCreate
@@ -8,21 +7,20 @@ from xml.parsers.expat import ParserCreate
 # The row and the column, from 0, of the first cell and of the last.
 Range = tuple[tuple[int, int], tuple[int, int]]
 
-_XLSB_SHEET = re.compile(r"xl/worksheets/[^/]+\.bin")
-_XLSB_MERGE = re.compile(rb"(?s)\xb1\x01\x04.{4}\xb0\x01\x10")  # BrtBeginMergeCells, BrtMergeCell
+_CONTENT = "content.xml"
 
 
-def hidden_ranges(stream: IO[bytes], sheet: str) -> list[Range] | None:
-    """``None`` for an ``.xlsb`` file that has some, since it is not known where."""
+def is_open_document(stream: IO[bytes]) -> bool:
+    if not zipfile.is_zipfile(stream):
+        return False
     with zipfile.ZipFile(stream) as archive:
-        if "content.xml" in archive.namelist():
-            return _of_open_document(archive.read("content.xml"), sheet)
-        sheets = filter(_XLSB_SHEET.fullmatch, archive.namelist())
-        return None if any(_XLSB_MERGE.search(archive.read(name)) for name in sheets) else []
+        return _CONTENT in archive.namelist()
 
 
-def _of_open_document(content: bytes, sheet: str) -> list[Range]:
+def open_document_ranges(stream: IO[bytes], sheet: str) -> list[Range]:
     """Those that span rows. Only their first column is given."""
+    with zipfile.ZipFile(stream) as archive:
+        content = archive.read(_CONTENT)
     if b"number-rows-spanned" not in content:
         return []
     ranges: list[Range] = []

@@ -5,16 +5,15 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from functools import partial
 from typing import IO, Any
 from xml.parsers.expat import ExpatError
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.headers import count_filled, find_header, has_name
 from topicgraph.io.columns.names import TEXT_NAMES, fold, listing
-from topicgraph.io.columns.roles import columns_called
 from topicgraph.io.formats.grid import SAMPLE_ROWS, Merged, Row, first_rows, grid_table
-from topicgraph.io.formats.merges import Range, hidden_ranges
+from topicgraph.io.formats.merges import Range, is_open_document, open_document_ranges
 from topicgraph.io.formats.subheaders import count_subheaders, header_above
 from topicgraph.io.streams import BLOCK_BYTES, check_unpacked_size, open_seekable
 from topicgraph.io.table import EmptyFileError, Source, Table, as_cell
@@ -32,10 +31,13 @@ def workbook_table(source: Source) -> Table:
         with open_seekable(source.path) as stream:
             if zipfile.is_zipfile(stream):
                 check_size(stream, source)
+            is_ods = is_open_document(stream)
             stream.seek(0)
-            sheet, notes = _choose_sheet(CalamineWorkbook.from_filelike(stream), source)
-            ranges = sheet.merged_cell_ranges
-            ranges = hidden_ranges(stream, sheet.name) if ranges is None else ranges
+            book = CalamineWorkbook.from_filelike(stream)
+            sheet, notes = _choose_sheet(book, source, with_merges=not is_ods)
+            ranges = (
+                open_document_ranges(stream, sheet.name) if is_ods else sheet.merged_cell_ranges
+            )
     except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, RuntimeError) as error:
         raise TopicGraphError(
             f"Cannot read {source.path} as a workbook: {error}.\n"
@@ -46,25 +48,9 @@ def workbook_table(source: Source) -> Table:
     def grid() -> Iterator[Row]:
         return enumerate(rows, 1)
 
-    table = grid_table(grid, source, merged=_merged(ranges or [], sheet, rows))
+    table = grid_table(grid, source, merged=_merged(ranges, sheet, rows))
     table.notes[:0] = notes
-    if ranges is None:
-        _refuse_gaps(table, source)
     return table
-
-
-def _refuse_gaps(table: Table, source: Source) -> None:
-    """A blank id, label, group or time may be part of a merged cell."""
-    rows = list(table.rows)
-    table.rows = iter(rows)
-    typed = (names[0] for role, names in source.columns.items() if role != "text")
-    for name in chain.from_iterable(columns_called(one, table) for one in typed):
-        place = table.names.index(name)
-        if not all(row[place] for row in rows):
-            raise TopicGraphError(
-                f"{source.path} has merged cells, which cannot be told from the blanks in "
-                f"'{name}'.\nSave it as .xlsx."
-            )
 
 
 def _rows(sheet: Any, count: int | None = None) -> list[list[str]]:
@@ -85,9 +71,10 @@ def _merged(ranges: list[Range], sheet: Any, rows: list[list[str]]) -> Merged:
     return merged
 
 
-def _choose_sheet(book: Any, source: Source) -> tuple[Any, list[str]]:
+def _choose_sheet(book: Any, source: Source, with_merges: bool) -> tuple[Any, list[str]]:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
+    load = partial(book.get_sheet_by_name, load_merged_cells=with_merges)
     every = [about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
     names = [about.name for about in every]
     if source.sheet is not None:
@@ -100,10 +87,10 @@ def _choose_sheet(book: Any, source: Source) -> tuple[Any, list[str]]:
                 hint("Set {dataset.sheet} to one of "),
                 f"{listing(names)}.",
             )
-        return book.get_sheet_by_name(matches[0]), []
+        return load(matches[0]), []
 
     visible = [about.name for about in every if about.visible == SheetVisibleEnum.Visible]
-    filled = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
+    filled = [sheet for sheet in map(load, visible) if sheet.height]
     if not filled:
         raise EmptyFileError(
             f"{source.path} is empty. ", hint("Set {dataset.path} to a file with texts.")
