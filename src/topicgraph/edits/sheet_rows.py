@@ -10,7 +10,7 @@ from typing import Any
 
 from topicgraph.errors import TopicGraphError
 from topicgraph.io.columns.names import fold
-from topicgraph.io.formats.workbooks import check_size
+from topicgraph.io.formats.workbooks import open_workbook
 from topicgraph.io.table import Source, as_cell
 from topicgraph.report.workbook import heading_key, letters
 
@@ -44,14 +44,11 @@ def read_sheets(
 
     The row of headings is the first that has the ``needed`` one.
     """
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError
 
     try:
         with path.open("rb") as file:
-            if zipfile.is_zipfile(file):
-                check_size(file, Source(path))
-            file.seek(0)
-            book = CalamineWorkbook.from_filelike(file)
+            book = open_workbook(file, Source(path))
             present = {fold(name): name for name in book.sheet_names}
             load = partial(book.get_sheet_by_name, load_merged_cells=False)
             return {

@@ -25,15 +25,11 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*? r="([A-Z]{1,3})(\d+)"[^<>]*(?<
 
 
 def workbook_table(source: Source) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError
 
     try:
         with open_seekable(source.path) as stream:
-            if zipfile.is_zipfile(stream):
-                check_size(stream, source)
-            is_ods = is_open_document(stream)
-            stream.seek(0)
-            book = CalamineWorkbook.from_filelike(stream)
+            book, is_ods = open_workbook(stream, source), is_open_document(stream)
             sheet, notes = _choose_sheet(book, source, with_merges=not is_ods)
             ranges = (
                 open_document_ranges(stream, sheet.name) if is_ods else sheet.merged_cell_ranges
@@ -51,6 +47,16 @@ def workbook_table(source: Source) -> Table:
     table = grid_table(grid, source, merged=_merged(ranges, sheet, rows))
     table.notes[:0] = notes
     return table
+
+
+def open_workbook(stream: IO[bytes], source: Source) -> Any:
+    """calamine's book, unless the file is too large."""
+    from python_calamine import CalamineWorkbook
+
+    if zipfile.is_zipfile(stream):
+        _check_size(stream, source)
+    stream.seek(0)
+    return CalamineWorkbook.from_filelike(stream)
 
 
 def _rows(sheet: Any, count: int | None = None) -> list[list[str]]:
@@ -130,7 +136,7 @@ def _is_table(sheet: Any) -> bool:
     return sheet.height > 5 or any(has_name(row, TEXT_NAMES) for row in _rows(sheet)[:-1])
 
 
-def check_size(stream: IO[bytes], source: Source) -> None:
+def _check_size(stream: IO[bytes], source: Source) -> None:
     with zipfile.ZipFile(stream) as archive:
         check_unpacked_size(source.path, sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
