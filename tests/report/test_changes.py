@@ -8,7 +8,9 @@ from report_results import make_result, tickets
 from topicgraph.analysis.chance import chance
 from topicgraph.analysis.changes import find_changes, spike_rows, thin_periods
 from topicgraph.analysis.rising import rising_phrases
+from topicgraph.analysis.shares import by_group
 from topicgraph.io.dates.periods import parse_periods
+from topicgraph.report.page.page_changes import tell_spikes
 from topicgraph.text.preprocessor import STATUSES
 
 ROWS = 8000
@@ -46,6 +48,28 @@ def test_a_spike_is_listed_for_all_and_for_its_group_and_is_no_trend(rng):
     assert (spike.size, spike.total) == (len(rows), (ours & (days == 3)).sum())
     usual = (topics[ours & (days != 3)] == 7).mean()
     assert spike.expected == pytest.approx(spike.total * usual, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("raised", "named"),
+    [
+        ({"a": 0.2, "b": 0.2, "c": 0.2}, []),
+        ({"b": 0.4}, ["b"]),
+        ({"a": 0.15, "c": 0.7}, ["c", "a"]),
+    ],
+)
+def test_a_story_names_groups_only_if_one_rose_more_than_the_rest(rng, raised, named):
+    days, topics = rng.integers(1, 11, ROWS), rng.integers(0, 20, ROWS)
+    groups = rng.choice([*"abc"], ROWS, p=[0.75, 0.15, 0.1])
+    for group, share in raised.items():
+        topics[(days == 3) & (groups == group) & (rng.random(ROWS) < share)] = 7
+    result, periods = dated(topics, days, groups.tolist())
+    spikes = find_changes(result, periods).spikes
+    assert len(spikes) > 1
+
+    [story] = tell_spikes(result, periods, by_group(result), spikes)
+    assert story.spike.group is None
+    assert [spike.group for spike in story.others] == named
 
 
 def test_a_spike_is_found_though_a_large_day_after_it_is_still_raised():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicgraph.analysis.changes import NEIGHBOURS, Spike, spike_rows, thin_periods
+from topicgraph.analysis.changes import NEIGHBOURS, SPIKE_RATIO, Spike, spike_rows, thin_periods
 from topicgraph.analysis.result import Result
 from topicgraph.analysis.shares import Breakdown, by_period
 from topicgraph.io.dates.periods import Periods
@@ -49,8 +49,7 @@ def tell_spikes(
     together: dict[tuple[int, str], list[Spike]] = {}
     for spike in spikes:
         together.setdefault((spike.topic, spike.period), []).append(spike)
-    told = [sorted(some, key=lambda s: s.group is not None) for some in together.values()]
-    told = told[:MAX_STORIES]
+    told = [_worth_telling(some) for some in together.values()][:MAX_STORIES]
     timeline, members = (
         by_period(result, periods),
         spike_rows(result, periods, [first for first, *_ in told]),
@@ -64,6 +63,22 @@ def tell_spikes(
         )
         for (first, *rest), rows in zip(told, members, strict=True)
     ]
+
+
+def _worth_telling(spikes: list[Spike]) -> list[Spike]:
+    """Of one topic and period. To name a group where all rose alike would put the blame on it."""
+    whole = next((spike for spike in spikes if spike.group is None), None)
+    if whole is None:
+        return spikes
+    of_groups = [spike for spike in spikes if spike is not whole]
+    leading = [spike for spike in of_groups if _outdoes_the_rest(spike, whole)]
+    following = [spike for spike in of_groups if spike not in leading]
+    return [whole, *leading, *following] if leading else [whole]
+
+
+def _outdoes_the_rest(group: Spike, whole: Spike) -> bool:
+    size, expected = whole.size - group.size, whole.expected - group.expected
+    return group.size * expected >= SPIKE_RATIO * size * group.expected
 
 
 def _bars(
