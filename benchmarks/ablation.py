@@ -35,9 +35,14 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 
+def variant(num_topics: int, seed: int, arguments: dict[str, Any]) -> TopicModel:
+    arguments = {"model": "spectral"} | arguments
+    return TopicModel(num_topics=num_topics, min_df=1, random_state=seed, **arguments)
+
+
 def on_corpus(bench: Bench, seed: int, arguments: dict[str, Any]) -> dict[str, float]:
     """Fitted on nine tenths. NPMI is against those; NMI and likelihood are of the other tenth."""
-    model = TopicModel("spectral", bench.num_topics, min_df=1, random_state=seed, **arguments)
+    model = variant(bench.num_topics, seed, arguments)
     seen = [tokens for row, tokens in enumerate(bench.tokens) if row % 10]
     model.fit(seen)
     held_out = bench.tokens[::10]
@@ -58,14 +63,14 @@ def on_planted(seed: int, arguments: dict[str, Any]) -> dict[str, float]:
     pairs = np.array([rng.choice(10, 2, replace=False) for _ in range(2000)])
     mixed = [draw(rng, first, 6) + draw(rng, second, 6) for first, second in pairs]
     single = [draw(rng, theme, 12) for theme in rng.integers(10, size=2000)]
-    model = TopicModel("spectral", 10, min_df=1, random_state=seed, **arguments).fit(mixed + single)
+    model = variant(10, seed, arguments).fit(mixed + single)
     theme_of = np.array([int(words[0].split("_")[0]) for words in model.top_words(1)])
     theta = model.transform(mixed)
     is_pair = (np.sort(theme_of[np.argsort(-theta)[:, :2]]) == np.sort(pairs)).all(1)
 
     themes = np.repeat(range(11), [2800] + [240] * 4 + [40] * 6)
     skewed = [draw(rng, theme, 6) + draw(rng, 99, 2) for theme in themes]
-    found = TopicModel("spectral", 11, min_df=1, random_state=seed, **arguments).fit(skewed)
+    found = variant(11, seed, arguments).fit(skewed)
     bench = Bench("", list(map(str, themes)), skewed, [])
     return {
         "Both themes found": float((is_pair & (np.sort(theta)[:, -2] >= 0.25)).mean()),
