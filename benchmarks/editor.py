@@ -11,7 +11,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -37,6 +39,18 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+@contextmanager
+def editor_of(run: Path) -> Iterator[str]:
+    """The address at which ``topicgraph open`` serves it meanwhile."""
+    opening = [*COMMAND, "open", run.name, "--no-browser"]
+    with subprocess.Popen(opening, cwd=run.parent, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            greeting = server.stdout.readline() + server.stdout.readline()
+            yield re.search(r"http://\S+", greeting)[0]
+        finally:
+            server.kill()
 
 
 def press(page: Page, selector: str, until: str) -> None:
@@ -80,17 +94,10 @@ def main() -> None:
         fit = seconds(lambda: subprocess.run(fitting, cwd=folder, check=True, capture_output=True))
         print(f"The fit took {fit:.1f} s.")
 
-        opening = [*COMMAND, "open", "run", "--no-browser"]
-        with subprocess.Popen(opening, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                greeting = server.stdout.readline() + server.stdout.readline()
-                address = re.search(r"http://\S+", greeting)[0]
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page()
-                page.set_default_timeout(600_000)
-                measure(page, address, fit, given.repeats)
-            finally:
-                server.kill()
+        with editor_of(Path(folder, "run")) as address:
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.set_default_timeout(600_000)
+            measure(page, address, fit, given.repeats)
 
 
 def measure(page: Page, address: str, fit: float, repeats: int) -> None:

@@ -1,12 +1,9 @@
-"""The manual's pictures of the report and the editor: python docs/images/draw.py.
+"""The manual's pictures of the report and the editor: python benchmarks/pictures.py.
 
 They show tickets made from templates. Needs the ``dev`` extra and Chromium.
 """
 
-import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -14,10 +11,10 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Page, sync_playwright
 
+from editor import editor_of
 from topicgraph import TopicModel
 
-HERE = Path(__file__).parent
-COMMAND = [sys.executable, "-c", "from topicgraph.cli.main import main; main()"]
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
 ROWS, DAYS = 6000, 84
 # Each theme's parent and weight, the first halves of its texts, and their second halves.
 THEMES = {
@@ -116,22 +113,16 @@ def draw_report(page: Page, folder: Path, topic: int) -> None:
     page.goto(f"{(folder / 'report.html').as_uri()}#topic-{topic}")
     page.wait_for_selector("text=Share by week")
     page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
-    page.screenshot(path=HERE / "report.png")
+    page.screenshot(path=IMAGES / "report.png")
 
 
 def draw_editor(page: Page, folder: Path, topic: int) -> None:
-    opening = [*COMMAND, "open", folder.name, "--no-browser"]
-    with subprocess.Popen(opening, cwd=folder.parent, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            greeting = server.stdout.readline() + server.stdout.readline()
-            address = re.search(r"http://\S+", greeting)[0]
-            page.set_viewport_size({"width": 1240, "height": 640})
-            page.goto(f"{address}#topic-{topic}")
-            page.click("article.open .actions button:text-is('Split')")
-            page.wait_for_selector("#preview:not([aria-busy]) .moves")
-            page.screenshot(path=HERE / "editor.png")
-        finally:
-            server.kill()
+    with editor_of(folder) as address:
+        page.set_viewport_size({"width": 1240, "height": 640})
+        page.goto(f"{address}#topic-{topic}")
+        page.click("article.open .actions button:text-is('Split')")
+        page.wait_for_selector("#preview:not([aria-busy]) .moves")
+        page.screenshot(path=IMAGES / "editor.png")
 
 
 def main() -> None:
