@@ -36,8 +36,10 @@ def test_chunks_add_up_to_the_whole(write, name):
 @pytest.mark.parametrize(
     ("name", "line"), [("a.txt", "{}\n"), ("a.csv", "1,{}\n"), ("a.jsonl", '{{"text": "{}"}}\n')]
 )
-def test_chunks_hold_a_small_part_of_the_file(write, name, line):
+def test_chunks_hold_a_small_part_of_the_file(write, monkeypatch, name, line):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # Each further thread holds a block of its own.
     path = write(name, line.format("sesquipedalian " * 100) * 10_000)
+    list(read_chunks(path, chunk_size=100))  # A library's first import is no part of the file.
     tracemalloc.start()
     count = sum(map(len, read_chunks(path, chunk_size=100)))
     peak = tracemalloc.get_traced_memory()[1]
