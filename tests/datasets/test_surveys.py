@@ -130,3 +130,13 @@ def test_spaced_header_with_long_names_is_not_a_title(read):
         "Ticket no, Opened by, Sales region, What happened\n" + "1, Ada, North, it broke\n" * 3
     )
     assert read("a.csv", content).texts == ["it broke"] * 3
+
+
+@pytest.mark.parametrize("band", [["Details", "Values"], ["Feedback", "Figures"]])
+@pytest.mark.parametrize("columns", [{}, {"text_column": "text"}])
+def test_names_under_a_heading_for_each_column_are_no_record(read, band, columns):
+    said = list(filter(None, ANSWERS))
+    rows = [[answer, str(number)] for number, answer in enumerate(said)]
+    assert read("a.csv", delimited([band, ["text", "n"], *rows]), **columns).texts == said
+    unrated = [band, ["Too slow", "n/a"], *rows]
+    assert read("a.csv", delimited(unrated)).texts == ["Too slow", *said]

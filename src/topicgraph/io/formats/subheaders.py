@@ -106,7 +106,8 @@ def _is_second_header(header: Cells, row: Cells, records: Sequence[Cells]) -> bo
         for place in places
     )
     words_for_numbers = len({cells[place] for place in numeric})
-    return words_for_numbers + echoes + asks >= 2 or (echoes and len(header) > 2)
+    signs = words_for_numbers + echoes + asks + has_name(cells, HEADER_NAMES)
+    return signs >= 2 or (echoes and len(header) > 2)
 
 
 def _cell(row: Cells, place: int) -> str:
