@@ -534,7 +534,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             ids, groups, times: A value for each document. Topics are compared across groups and
                 over time.
             scores: A rating for each document. The page then opens on what to fix first.
-            lower_is_better: Whether the lowest score is the best.
+            lower_is_better: Whether the lowest score is the best. By default the texts can show it.
             score_scale: The lowest and the highest score, such as ``(1, 7)``.
             examples: Whether the page may hold documents' texts.
             date_order: ``"dmy"``, ``"mdy"`` or ``"ymd"``, where the dates leave it open.

@@ -103,9 +103,6 @@ def test_tone_alone_works_by_text_and_with_any_model():
 def test_the_column_and_its_direction_travel_with_the_model(model):
     model.save("model")
     write_scores("march.csv", [10 - score for score in SCORES])
-    assert "set --lower-is-better" in topicgraph(
-        "predict model march.csv --score stars --out wrong"
-    )
     topicgraph("predict model march.csv --score stars --lower-is-better --out march")
     driver = topic_of(model, DRIVER)
     assert drivers_in("march").effect[driver] == pytest.approx(3, abs=0.25)
@@ -127,6 +124,47 @@ def test_the_column_and_its_direction_travel_with_the_model(model):
     assert "Went on without the model's score column. 'stars' holds no score" in printed
     assert not Path("predict/drivers.csv").exists()
     assert "holds no score" in refusal("predict update may.csv --score stars --out may")
+
+
+@pytest.mark.usefixtures("no_teacher")
+def test_the_texts_show_that_lower_is_better_and_the_model_remembers(model):
+    model.save("model")
+    write_scores("march.csv", [10 - score for score in SCORES])
+    printed = topicgraph("predict model march.csv --score stars --out march")
+    assert "Took lower scores as better" in printed
+    assert "set --higher-is-better" in printed
+    assert f"Fix first: {topic_of(model, DRIVER)} " in printed
+    topicgraph("predict model march.csv --score stars --lower-is-better --out told")
+    pd.testing.assert_frame_equal(drivers_in("march"), drivers_in("told"))
+    score = read_json("march/metrics.json")["score"]
+    assert (score["lower_is_better"], score["nps"]) == (True, None)
+
+    write_scores("few.csv", [10 - score for score in SCORES[:6]], TEXTS[:6])
+    assert "where 0 is best" in topicgraph("predict march few.csv --out few")
+    write_scores("turned.csv")
+    assert "where 10 is best" in topicgraph("predict march turned.csv --out turned")
+
+
+@pytest.mark.usefixtures("no_teacher")
+def test_a_direction_that_the_user_gave_stands_against_the_texts(model):
+    model.save("model")
+    write_scores("march.csv", [10 - score for score in SCORES])
+    first = topicgraph("predict model march.csv --score stars --higher-is-better --out march")
+    for printed in first, topicgraph("predict march march.csv --out again"):
+        assert "where 10 is best" in printed
+        assert "set --lower-is-better" in printed
+
+
+@pytest.mark.usefixtures("no_teacher")
+def test_yes_may_be_the_bad_answer(model):
+    model.save("model")
+    write_scores("left.csv", ["yes" if score < np.median(SCORES) else "no" for score in SCORES])
+    for number, flag in enumerate(["", "--lower-is-better"]):
+        printed = topicgraph(f"predict model left.csv --score stars {flag} --out run{number}")
+        assert "where 0 is best" in printed
+        assert drivers_in(f"run{number}").index[0] == topic_of(model, DRIVER)
+    write_scores("rated.csv", ["Poor" if score < np.median(SCORES) else "Good" for score in SCORES])
+    assert "where 3 is best" in topicgraph("predict run1 rated.csv --out rated")
 
 
 @pytest.mark.usefixtures("no_teacher")

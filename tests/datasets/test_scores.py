@@ -118,6 +118,13 @@ def test_labelled_numbers_say_which_end_is_better():
         read_scores({"5 - Very good": 50, "1 - Very poor": 5}, lower_is_better=True)
 
 
+@pytest.mark.parametrize("answers", ["yes|no", "Agree|Disagree", "5 - Agree|1 - Disagree"])
+def test_the_user_says_whether_to_agree_is_good(answers):
+    cells = dict.fromkeys(answers.split("|"), 9)
+    assert not read_scores(cells).scale.lower_is_better
+    assert read_scores(cells, lower_is_better=True).scale.lower_is_better
+
+
 def test_scores_out_of_another_number_are_converted():
     scores = read_scores({"4/5": 9, "2/5": 9, "4/10": 2, "3": 1})
     assert scores.values == {"4/5": 4, "2/5": 2, "4/10": 2, "3": 3}

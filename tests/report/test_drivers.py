@@ -117,13 +117,46 @@ def test_praise_and_complaint_cancel_unless_they_are_apart(rng):
     assert abs(found.effects.of_any.value[0]) < 0.3
     np.testing.assert_allclose(found.effects.by_side.value[0], [-2, 0, 2], atol=0.25)
     assert found.effects.impact[0] == pytest.approx(2 * np.mean(tones[:, 0] < 0), abs=0.03)
-    assert not found.seems_reversed
 
-    assert drivers(tones, -scores).seems_reversed
-    mirrored = drivers(tones, -scores, lower_is_better=True)
-    assert not mirrored.seems_reversed
+
+@pytest.mark.parametrize("lower_is_better", [False, True])
+def test_tone_settles_which_end_is_best_unless_the_user_has(rng, lower_is_better):
+    tones = random_tones(rng)
+    scores = 5 + 2 * np.sign(np.nan_to_num(tones[:, 0])) + rng.normal(size=len(tones))
+    found = drivers(tones, scores)
+    assert (found.better, found.is_turned, found.seems_reversed) == (1, False, False)
+
+    mirrored = drivers(tones, -scores, lower_is_better=lower_is_better)
+    assert (mirrored.better, mirrored.seems_reversed) == (-1, False)
+    assert mirrored.is_turned != lower_is_better
+    assert mirrored.to_fix == found.to_fix == [0]
     np.testing.assert_allclose(mirrored.effects.by_side.value, -found.effects.by_side.value, 1e-3)
     np.testing.assert_allclose(mirrored.effects.impact, found.effects.impact, 1e-3)
+
+    scale = Scale(lower_is_better=lower_is_better, is_stated=True)
+    against = stances(tones, scores if lower_is_better else -scores, scale)
+    stated = drivers_of(Opinions.of(against), against, scale)
+    assert (stated.scale, stated.is_turned, stated.seems_reversed) == (scale, False, True)
+
+
+@pytest.mark.parametrize("count", [8, 30, 300])
+def test_chance_seldom_turns_a_scale_and_never_one_that_follows_the_tone(rng, count):
+    trials = [(random_tones(rng, count), 50 + rng.normal(size=count)) for _ in range(60)]
+    assert sum(drivers(tones, noise).is_turned for tones, noise in trials) <= 2
+    following = (drivers(tones, noise + np.nansum(tones, 1) / 3) for tones, noise in trials)
+    assert not any(found.is_turned for found in following)
+
+
+def test_agreement_is_a_correlation_and_zero_where_nothing_varies(rng):
+    tones = random_tones(rng)
+    net = np.sign(np.nan_to_num(tones)).sum(1)
+    scores = (50 - net + rng.normal(size=len(net))).round(2)
+
+    def agreement(scores, has_tones=True):
+        return Opinions.of(stances(tones, scores, Scale(), has_tones)).agreement
+
+    assert agreement(scores) == pytest.approx(np.corrcoef(net, scores)[0, 1])
+    assert agreement(scores, has_tones=False) == agreement(np.full(len(net), 3.7)) == 0
 
 
 @pytest.mark.parametrize("is_by_text", [False, True])

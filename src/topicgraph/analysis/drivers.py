@@ -1,6 +1,6 @@
 """What each theme does to the score, with the others held equal. See docs/scores.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -23,6 +23,8 @@ FEWEST = 5  # scored texts, for an effect to be shown
 # If this share of the texts have as many themes, a theme comes only in another's place.
 _FIXED = 0.8
 _SELDOM_PRAISED = 0.25  # of the texts that mention a theme
+# Tone contradicts a scale from this correlation on, if chance gives as much only once in 100.
+_OPPOSED, _STANDARD_ERRORS = 0.1, 2.33
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,8 @@ class Drivers:
         counts: The texts with a score, by theme and side.
         nps: In points of the Net Promoter Score, for a scale of 0 to 10.
         verdicts: Which themes only put the score into words, and so are nothing to fix.
+        is_turned: Whether the texts showed that the other end is best, as ``scale`` now has it.
+        seems_reversed: Whether they contradict the user, whose word stands.
     """
 
     scale: Scale
@@ -67,14 +71,19 @@ class Drivers:
     effects: Effects
     nps: Effects | None
     verdicts: np.ndarray
+    is_turned: bool
+    seems_reversed: bool
 
     @classmethod
     def of(cls, opinions: Opinions, sample: Stances, scale: Scale, verdicts: np.ndarray) -> Self:
         """Some text must have a score. The ``sample`` is all the texts, or a random part."""
+        if is_turned := not scale.is_stated and _is_opposed(opinions, scale):
+            scale = replace(scale, lower_is_better=not scale.lower_is_better)
         design = _Design(opinions, sample)
         effects = design.effects(SCORE, -1 if scale.lower_is_better else 1)
         nps = design.effects(NPS, 1) if opinions.tally.gives_nps(scale) else None
-        return cls(scale, opinions.tally, design.counts, effects, nps, verdicts)
+        counts, seems_reversed = design.counts, _is_opposed(opinions, scale)
+        return cls(scale, opinions.tally, counts, effects, nps, verdicts, is_turned, seems_reversed)
 
     @property
     def better(self) -> int:
@@ -112,15 +121,11 @@ class Drivers:
             return "There are too few scores to tell."
         return "No topic goes with a worse score by more than chance explains."
 
-    @property
-    def seems_reversed(self) -> bool:
-        """Whether complaints come with the scores that were said to be better."""
-        sides = self.effects.by_side
-        praise_higher = np.count_nonzero(sides.low[:, PRAISE] > sides.high[:, COMPLAINT])
-        praise_lower = np.count_nonzero(sides.high[:, PRAISE] < sides.low[:, COMPLAINT])
-        if self.scale.lower_is_better:
-            return bool(praise_higher > 2 * praise_lower)
-        return bool(praise_lower > 2 * praise_higher)
+
+def _is_opposed(opinions: Opinions, scale: Scale) -> bool:
+    """Whether complaints plainly come with the scores that the ``scale`` takes as better."""
+    opposition = opinions.agreement if scale.lower_is_better else -opinions.agreement
+    return bool(opposition > max(_OPPOSED, _STANDARD_ERRORS / np.sqrt(opinions.tally.scored)))
 
 
 class _Design:

@@ -16,6 +16,7 @@ SIDES = COMPLAINT, NEITHER, PRAISE = range(3)
 # The last columns of a table of stances.
 SILENT, CONSTANT, SCORE, NPS = range(-4, 0)
 _PROMOTER, _DETRACTOR = 9, 6
+_ROUNDING = 1e-9
 
 
 def sides_of(tones: np.ndarray) -> np.ndarray:
@@ -121,6 +122,19 @@ class Opinions:
         """Of the texts that mention each topic; NaN if there is none."""
         sizes = self.counts.sum(1)
         return self.tone_sums / np.where(sizes > 0, sizes, np.nan)
+
+    @property
+    def agreement(self) -> float:
+        """The correlation of a text's score with how many more topics it praises than blames."""
+        picks = np.zeros((self.products.shape[0], 3))
+        picks[PRAISE : SILENT : len(SIDES), 0] = 1
+        picks[COMPLAINT : SILENT : len(SIDES), 0] = -1
+        picks[[SCORE, CONSTANT], [1, 2]] = 1
+        products = picks.T @ self.products @ picks
+        count, sums = products[2, 2], products[2, :2]
+        scatter = count * products[:2, :2] - np.outer(sums, sums)
+        varies = np.diag(scatter) > _ROUNDING * count * np.diag(products)[:2]
+        return float(scatter[0, 1] / np.sqrt(np.diag(scatter).prod())) if varies.all() else 0.0
 
     def sums_of(self, column: int) -> np.ndarray:
         """Of ``SCORE``, ``NPS`` or ``CONSTANT``, over the scored texts, by topic and side."""

@@ -2,24 +2,14 @@
 
 import numpy as np
 
+from topicgraph.analysis.drivers import Drivers
 from topicgraph.analysis.result import Result
 from topicgraph.io.dates.periods import Periods
-from topicgraph.wording import hint, worded
+from topicgraph.wording import Message, Setting, worded
 
 _STARS = 5
 _ENOUGH = 30  # scores on each side of a change of scale
 _RARE, _COMMON = 0.01, 0.25  # the share above five on each side
-
-_REVERSED = {
-    False: hint(
-        "Complaints come with higher scores than praise. If lower scores are better, set "
-        "{report.lower_is_better=true}."
-    ),
-    True: hint(
-        "Complaints come with lower scores than praise, though lower was said to be better. "
-        "Check {report.lower_is_better}."
-    ),
-}
 
 
 def score_notes(result: Result, periods: Periods | None) -> list[str]:
@@ -29,9 +19,23 @@ def score_notes(result: Result, periods: Periods | None) -> list[str]:
     notes = drivers.tally.notes(drivers.scale)
     if periods:
         notes.append(_change_of_scale(result, periods))
-    if drivers.seems_reversed:
-        notes.append(_REVERSED[drivers.scale.lower_is_better])
+    notes.append(_direction(drivers))
     return [worded(note) for note in notes if note]
+
+
+def _direction(drivers: Drivers) -> str:
+    is_lower = drivers.scale.lower_is_better
+    better = "lower" if is_lower else "higher"
+    setting = Setting("report.lower_is_better", not is_lower)
+    other_way = Message("If they are not, set ", setting, ".")
+    if drivers.is_turned:
+        return Message(f"Took {better} scores as better, since praise comes with them. ", other_way)
+    if drivers.seems_reversed:
+        return Message(
+            f"Complaints come with the {better} scores, though those were said to be better. ",
+            other_way,
+        )
+    return ""
 
 
 def _change_of_scale(result: Result, periods: Periods) -> str:

@@ -71,6 +71,7 @@ _WORDS = [
 _REPORT = [
     Flag("--tone", "tone", None, "tell praise from complaint (--score does so too)"),
     Flag("--lower-is-better", "report.lower_is_better", None, "the lowest score is the best"),
+    Flag("--higher-is-better", "report.lower_is_better", None, "the highest is the best", _OFF),
     Flag(
         "--score-scale", "report.score_scale", "LOW-HIGH", "such as 1-7; other values are left out"
     ),

@@ -7,7 +7,9 @@ from topicgraph.cli.flags import FLAGS
 from topicgraph.topics.edits import Drop, Edit, Merge, Split, Update
 from topicgraph.wording import Route, Setting, Voice, worded
 
-_FLAG_OF_KEY = {flag.key: flag.name for flag in FLAGS} | {"dataset.path": "the file's name"}
+_FLAG_OF_KEY = {flag.key: flag.name for flag in reversed(FLAGS)}  # A key's first flag names it.
+_FLAG_OF_KEY["dataset.path"] = "the file's name"
+_SWITCHES = {(f.key, f.options.get("const", True)): f.name for f in FLAGS if f.value is None}
 
 
 class HydraVoice(Voice):
@@ -57,7 +59,9 @@ class FlagVoice(HydraVoice):
         if not self.can_set(setting):
             return f"{super().setting(setting)} (in python -m topicgraph.run)"
         flag = _FLAG_OF_KEY[setting.key]
-        if setting.value is ... or isinstance(setting.value, bool):
+        if isinstance(setting.value, bool):
+            return _SWITCHES.get((setting.key, setting.value), flag)
+        if setting.value is ...:
             return flag
         if setting.key == "text.stop_words" and isinstance(setting.value, list):
             return f"{flag} and a file that lists {', '.join(setting.value)}"

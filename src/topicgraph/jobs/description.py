@@ -15,6 +15,7 @@ from topicgraph.jobs.labelling import Summary
 from topicgraph.jobs.ledgers import past_of
 from topicgraph.jobs.output import Output
 from topicgraph.jobs.rounds import rows_to_code
+from topicgraph.jobs.scores import carrying
 from topicgraph.jobs.scoring import Scoring
 from topicgraph.report.document_files import mentions_name
 from topicgraph.report.outputs import write_outputs
@@ -66,6 +67,9 @@ def describe(
         result.notes.append(_STILL_RAW.format(", ".join(_raw_tables(out, outcome)), _HAND_OVER))
         hidden = sorted(set(fitted.topics.vocabulary) - set(result.vocabulary))
         fitted.carried = replace(fitted.carried, hidden_words=hidden)
+    if out.scale and result.drivers and result.drivers.is_turned:
+        turned = replace(out.scale, lower_is_better=result.drivers.scale.lower_is_better)
+        fitted.carried = carrying(fitted.carried, turned)
     audited = fitted.audited
     if audited_rows(result):
         out.claim({ACCURACY})

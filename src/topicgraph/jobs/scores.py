@@ -44,19 +44,24 @@ def scale_of(
     earlier = Scale(**carried.scale) if carried.scale else None
     if earlier and UNNAMED not in (name, earlier.name) and name != earlier.name:
         earlier = None
-    if lower_is_better is None:
-        lower_is_better = earlier is not None and earlier.lower_is_better
     usual = None
-    if earlier and earlier.has_ends and earlier.lower_is_better == lower_is_better and not stated:
+    is_as_before = earlier and lower_is_better in (None, earlier.lower_is_better) and not stated
+    if earlier and earlier.has_ends and is_as_before:
         usual = replace(earlier, name=name)
     bounds = stated_bounds(stated) if stated else None
-    return settle_scale(records.scores, name, lower_is_better, bounds, usual)
+    scale, notes = settle_scale(records.scores, name, bool(lower_is_better), bounds, usual)
+    if lower_is_better is not None:
+        scale = replace(scale, is_stated=True)
+    elif earlier and not scale.words:  # Other words bring their own direction.
+        scale = replace(scale, lower_is_better=earlier.lower_is_better, is_stated=earlier.is_stated)
+    return scale, notes
 
 
 def carrying(carried: Carried, scale: Scale) -> Carried:
     """With the column's name and its scale. Limits that only kept codes out are this file's."""
     name = carried.columns.get("score_column", UNNAMED) if scale.name == UNNAMED else scale.name
-    kept = asdict(scale) if scale.has_ends else {"lower_is_better": scale.lower_is_better}
+    direction = {"lower_is_better": scale.lower_is_better, "is_stated": scale.is_stated}
+    kept = asdict(scale) if scale.has_ends else direction
     columns = carried.columns | {"score_column": name}
     return replace(carried, columns=columns, scale=kept | {"name": name})
 

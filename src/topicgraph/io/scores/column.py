@@ -8,7 +8,7 @@ from topicgraph.errors import TopicGraphError
 from topicgraph.io.scores.bounds import Bounds, likely_bounds
 from topicgraph.io.scores.cells import Cell, is_date, read_cell
 from topicgraph.io.scores.scale import UNNAMED, Scale, listed
-from topicgraph.io.scores.word_scales import word_scale
+from topicgraph.io.scores.word_scales import takes_a_side, word_scale
 from topicgraph.text.strings import counted, one_line
 from topicgraph.wording import hint
 
@@ -103,13 +103,14 @@ def _in_words(cells: dict[str, Cell], name: str, lower_is_better: bool, notes: l
     labels = {cell.label for cell in cells.values()}
     words = word_scale(labels)
     steps = sorted((words[label], label) for label in labels if label in words)
-    if steps and lower_is_better:
+    if lower_is_better and any(takes_a_side(label) for _, label in steps):
         raise TopicGraphError(
             f"'{name}' holds words, which say themselves what is better: ",
             hint("leave out {report.lower_is_better}."),
         )
     notes.append(f"Counted {', '.join(f'{label!r} as {value:g}' for value, label in steps)}.")
-    return Scale(min(words.values()), max(words.values()), True, words=words, in_words=True)
+    low, high = min(words.values()), max(words.values())
+    return Scale(low, high, True, lower_is_better, words=words, in_words=True)
 
 
 def _direction(cells: dict[str, Cell], asked: bool, name: str, notes: list[str]) -> bool:
@@ -125,6 +126,8 @@ def _direction(cells: dict[str, Cell], asked: bool, name: str, notes: list[str])
     _, worst, _ = ranked[0]
     _, best, text = ranked[-1]
     if asked and best > worst:
+        if not takes_a_side(cells[text].label):
+            return True
         raise TopicGraphError(
             f"In '{name}' higher is better, as {text!r} shows: ",
             hint("leave out {report.lower_is_better}."),

@@ -24,6 +24,7 @@ class Scale:
     Attributes:
         low, high: A value beyond them is left out.
         has_ends: Whether those are the scale's own ends. If not, they only keep codes out.
+        is_stated: Whether the user said which end is best. If not, the texts' tone can settle it.
         top: What a score that is out of another number is converted to.
         words: The value of each answer that has no number.
         in_words: Whether the answers are all words, so that a number is none of them.
@@ -38,6 +39,7 @@ class Scale:
     words: dict[str, float] = field(default_factory=dict)
     in_words: bool = False
     name: str = UNNAMED
+    is_stated: bool = False
 
     def value(self, cell: Cell) -> float | None:
         """What a cell says, on the scale or off it."""

@@ -1,5 +1,6 @@
 """Scores that are given in words, such as "Very satisfied"."""
 
+import re
 from collections.abc import Collection, Iterator
 
 _OPPOSITES = (
@@ -21,6 +22,7 @@ _OPPOSITES = (
 _STRONG = ("very ", "extremely ", "strongly ", "completely ", "sehr ", "très ", "muy ", "非常")
 _WEAK = ("somewhat ", "fairly ", "slightly ", "quite ", "eher ", "plutôt ", "比较")
 _MIDDLE = "neutral|neither|undecided|average|ok|okay|fair|teils/teils|neutre|neutro|一般"
+_NO_SIDE = re.compile(f"yes|no|true|false|one|two|three|four|five|.*agree|.*likely|{_MIDDLE}")
 # Each is its worst step's value and the distance between steps, then the steps.
 _SHORT_SCALES = (
     (0, 1, ["no|false|bad|negative|thumbs down|👎", "yes|true|good|positive|thumbs up|👍"]),
@@ -47,6 +49,11 @@ _OTHER_SCALES = (
         for word in ("satisfied", "likely", "helpful", "useful")
     ),
 )
+
+
+def takes_a_side(label: str) -> bool:
+    """Whether an answer is good or bad whatever was asked, as "poor" is and "yes" is not."""
+    return not _NO_SIDE.fullmatch(label)
 
 
 def word_scale(labels: Collection[str]) -> dict[str, float]:
