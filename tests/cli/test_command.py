@@ -130,7 +130,7 @@ def test_hydras_predict_writes_the_report_when_given_columns():
         ("fit march.csv --namer-model small", "--namer-url"),
         ("fit --text body", "--text needs a file"),
         ("fit march.csv --colour", "--help"),
-        ("predict absent april.csv", "no model in"),
+        ("predict absent april.csv", "absent: no such folder exists"),
     ],
 )
 def test_a_mistake_names_a_flag_and_leaves_nothing(arguments, advice):

@@ -225,6 +225,13 @@ def test_the_audit_is_blind_and_takes_only_the_rows_that_it_offered():
     assert names("march-edited")[0] == "Mine"
 
 
+def test_without_an_edit_the_next_command_goes_on_from_the_opened_run(capsys):
+    with editing("march"):
+        pass
+    assert "Next time: topicgraph update march NEW_FILE" in capsys.readouterr().out
+    assert "march-edited" not in names_in()
+
+
 def test_a_step_that_can_no_longer_be_made_is_undone_and_told():
     with editing("march") as editor:
         editor.ask("make", **RENAME)

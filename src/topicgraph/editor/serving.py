@@ -85,7 +85,7 @@ def _greet(session: Session, address: str) -> None:
 
 def _finish(session: Session, scribe: Scribe) -> None:
     if not session.journal.entries:
-        print("\nNothing was edited.")
+        print(f"\nNothing was edited.\nNext time: {next_command(session.journal.source)}")
         return
     print("\nFinishing the files." if scribe.is_behind else "", flush=True)
     scribe.write()

@@ -114,6 +114,10 @@ def load_model(
     folder: Path, device: str, model_class: type | None = None
 ) -> tuple[Fitted, dict[str, Any]]:
     """The fitted state, and the estimator's arguments."""
+    if not folder.exists():
+        raise TopicGraphError(
+            f"There is no model in {folder}: no such folder exists. Check its name."
+        )
     if not (folder / INDEX).is_file():
         inner = folder / "model"
         fix = f"Use {inner}." if (inner / INDEX).is_file() else "Give a saved model's folder."
